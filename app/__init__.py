@@ -1,0 +1,1 @@
+"""A Euchre server that anyone can host."""

@@ -1,0 +1,1 @@
+"""Finished and imported games: their record, history, statistics and notation."""

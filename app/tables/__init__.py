@@ -1,0 +1,1 @@
+"""Tables: their pure state, the live room around it, and the lobby."""

@@ -1,0 +1,1 @@
+"""Routes, sockets and pages. Each parses, calls and answers."""
