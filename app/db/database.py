@@ -1,0 +1,85 @@
+"""The connection to SQLite or PostgreSQL, and the threads that keep it off the event loop."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+READERS = 4
+# A frozen process or a lost network holds nobody up for longer than these.
+POSTGRESQL_TIMEOUTS = {
+    "connect_timeout": 3,
+    "tcp_user_timeout": 10_000,
+    "options": "-c lock_timeout=5s -c idle_in_transaction_session_timeout=3s",
+}
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.url = make_url(url)
+        self.file = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
+        # SQLite takes one writer at a time, and queueing here is fairer than its own retries.
+        writers = 1 if self.file else 4
+        self.reader = _engine(self.url, READERS).execution_options(isolation_level="AUTOCOMMIT")
+        self.writer = _engine(self.url, writers)
+        if self.file:
+            # Taking the lock first means that what a transaction has read is still true.
+            event.listen(self.writer, "begin", lambda db: db.exec_driver_sql("BEGIN IMMEDIATE"))
+        self._reading = ThreadPoolExecutor(READERS, "read")
+        self._writing = ThreadPoolExecutor(writers, "write")
+
+    async def read(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        def run() -> T:
+            with self.reader.connect() as db:
+                return query(db, *args, **kwargs)
+
+        return await asyncio.get_running_loop().run_in_executor(self._reading, run)
+
+    async def write(
+        self, change: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run a function in one transaction, and return once that is on disk."""
+
+        def run() -> T:
+            with self.writer.begin() as db:
+                return change(db, *args, **kwargs)
+
+        return await asyncio.get_running_loop().run_in_executor(self._writing, run)
+
+    def close(self) -> None:
+        for threads in (self._reading, self._writing):
+            threads.shutdown(wait=False, cancel_futures=True)
+        self.reader.dispose()
+        self.writer.dispose()
+
+
+def upsert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that takes ON CONFLICT, which both databases spell alike."""
+    return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def _engine(url: URL, connections: int) -> Engine:
+    on_sqlite = url.drivername == "sqlite"
+    engine = create_engine(
+        url,
+        pool_size=connections,
+        hide_parameters=True,  # Or an error would log a deck.
+        connect_args={"isolation_level": None, "timeout": 10} if on_sqlite else POSTGRESQL_TIMEOUTS,
+    )
+    if on_sqlite:
+        event.listen(engine, "connect", _make_durable)
+    return engine
+
+
+def _make_durable(connection: sqlite3.Connection, _record: object) -> None:
+    connection.execute("PRAGMA synchronous=FULL")

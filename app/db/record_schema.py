@@ -1,0 +1,1 @@
+"""The database's tables for finished and imported games."""
