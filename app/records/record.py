@@ -1,14 +1,15 @@
 """One record type, for games that were played here and games that were imported."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
-from typing import Literal, TypeAlias
+from typing import Literal, NotRequired, TypeAlias
 
 from pydantic import BaseModel
 from typing_extensions import TypedDict
 
 from app.bots.levels import Level
 from app.rules.cards import Cards, Seat, Team
+from app.rules.deal import Deal
 from app.rules.game import Game, deal_again, new_game, play
 from app.rules.house import Rules
 from app.rules.moves import parse_move
@@ -23,18 +24,23 @@ Chooser: TypeAlias = Literal[
 ]
 Ending: TypeAlias = Literal["played_out", "conceded", "called_off", "abandoned"]
 
+UNKNOWN = "Xx"  # How a card is shown when an imported file does not name it.
+
 
 class Decision(TypedDict):
     seat: Seat
     move: str
     by: Chooser
     player: str | None  # The id of the person whose seat it was at the time.
+    notes: NotRequired[list[str]]  # An imported file's annotations.
+    guessed: NotRequired[bool]  # An imported file left this move's cards out.
 
 
 class DealRecord(BaseModel):
     dealer: Seat
     deck: Cards
     moves: list[Decision]
+    unknown: Cards = ()  # Cards that an import put where they are only to complete the deck.
 
 
 class SeatRecord(BaseModel):
@@ -42,9 +48,21 @@ class SeatRecord(BaseModel):
 
     players: list[str] = []  # The id of each person who sat here, in order.
     bot: Level | None = None  # The bot that had the seat, if one did for any of the game.
+    name: str | None = None  # What an imported file calls this player.
 
 
-class Record(BaseModel):
+class Source(BaseModel):
+    """What an imported file says of its game, and what was amiss in it."""
+
+    title: str = ""
+    description: str = ""
+    date: str = ""  # As written, for most files name no time zone.
+    warnings: list[str] = []
+
+
+class Summary(BaseModel):
+    """All of a record but its deals: enough for a list of games."""
+
     id: str
     table: str | None  # The table's code, which lets people in: show it to its players only.
     public: bool
@@ -58,7 +76,20 @@ class Record(BaseModel):
     start_score: Score = (0, 0)
     score: Score
     winner: Team | None
-    deals: list[DealRecord]  # The last is unfinished if the game ended early.
+    source: Source | None = None  # Only an import has one.
+
+    @property
+    def people(self) -> dict[str, Seat]:
+        """Each person's seat. Whoever merged two identities that both played keeps the last."""
+        return {player: seat for seat, held in enumerate(self.seats) for player in held.players}
+
+    @property
+    def with_bots(self) -> bool:
+        return any(seat.bot for seat in self.seats)
+
+
+class Record(Summary):
+    deals: list[DealRecord]  # The last is unfinished if the game ended early; in an import, any.
 
 
 def positions(record: Record) -> Iterator[tuple[Game, Decision | None]]:
@@ -73,3 +104,18 @@ def positions(record: Record) -> Iterator[tuple[Game, Decision | None]]:
             yield game, decision
             game = play(game, parse_move(decision["move"]))
         yield game, None
+
+
+def final_deals(record: Record) -> list[Deal]:
+    return [game.deal for game, decision in positions(record) if decision is None]
+
+
+def follow_merges(game: Summary, accounts: Mapping[str, str]) -> None:
+    """Put, in place of each guest who has since signed in, the account that they signed in to."""
+    for seat in game.seats:
+        seat.players = list(dict.fromkeys(accounts.get(each, each) for each in seat.players))
+    if isinstance(game, Record):
+        for deal in game.deals:
+            for decision in deal.moves:
+                if player := decision["player"]:
+                    decision["player"] = accounts.get(player, player)

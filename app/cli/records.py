@@ -1,0 +1,5 @@
+"""Commands for game records."""
+
+import typer
+
+commands = typer.Typer()
