@@ -1,18 +1,107 @@
 """The club and expert bots. This module runs in the worker."""
 
-from app.bots import casual
+import random
+
+import numpy as np
+
+from app.bots import coach
+from app.bots.engine.compiled import FAST
+from app.bots.engine.position import Position
 from app.bots.levels import Level
-from app.rules.moves import Move
-from app.rules.view import View
+from app.rules.cards import SEATS
+from app.rules.game import new_game, play
+from app.rules.house import PRESETS
+from app.rules.moves import REDEAL, Move
+from app.rules.view import View, view
+
+# Club trusts its first impression, is slow to call, and misjudges a little. All in points.
+CLUB_CAUTION, CLUB_BID_ERROR, CLUB_CARD_ERROR = 0.3, 0.2, 0.02
+
+# Expert guesses at the hidden cards in rounds of this many, until one move is clearly best.
+ROUNDS = (40, 60, 120) if FAST else ()
+CLEAR = 2.0  # Standard errors.
+TRUST = 0.4  # How much the network's opinion of a card counts beside the trials.
+HOPELESS = 0.3  # A card that looks this many points worse than another is not tried.
 
 
 def warm_up() -> None:
-    """Nothing needs compiling until the search is in place."""
+    """Compile everything, or load it from the cache, before a table is waiting."""
+    rules = PRESETS["standard"]
+    game = new_game(rules, SEATS[-1], rules.pack)
+    hint(view(game, 0))
+    position = Position(view(play(game, Move("order")), SEATS[-1]))
+    position.chance_to_make(Move("order"))
+    position.try_out(position.view.private.legal, 1, 0)
 
 
 def choose(level: Level, view: View) -> Move:
-    return casual.choose(view)
+    position = Position(view)
+    return _club(position) if level == "club" else _expert(position)
 
 
 def hint(view: View) -> tuple[Move, str]:
-    return casual.choose(view), "This is the move that the seven tips lead to."
+    position = Position(view)
+    move = _expert(position)
+    return move, explain(position, move)
+
+
+def explain(position: Position, move: Move) -> str:
+    calls = [call for call in position.view.private.legal if call.verb in ("order", "call")]
+    odds = {call: position.chance_to_make(call) for call in calls}
+    return coach.reason(position.view, move, odds)
+
+
+def _is_claim(move: Move) -> bool:
+    return move == REDEAL or move.verb == "under"
+
+
+def _impressions(position: Position) -> dict[Move, float]:
+    """The moves worth a thought, each with the points that the networks give it."""
+    moves = [move for move in position.view.private.legal if not _is_claim(move)]
+    # When a lone march wins no more than a march does, a loner just gives up a partner's help.
+    chance = position.stakes.chance[:: position.sign]
+    if position.stakes.per_point and chance[-1] == chance[-2]:
+        moves = [move for move in moves if not (move.alone and move._replace(alone=False) in moves)]
+    return dict(zip(moves, position.instincts(moves), strict=True))
+
+
+def _club(position: Position) -> Move:
+    view = position.view
+    position.now.caution[view.private.seat] = CLUB_CAUTION
+    looks = _impressions(position)
+    # Seeded by what it sees, so that the same view always gets the same move.
+    rng = random.Random(str((view.private.hand, view.public.upcard, view.public.phase)))
+    error = CLUB_BID_ERROR if view.public.trump is None else CLUB_CARD_ERROR
+    return _or_claim(position, max(looks, key=lambda move: looks[move] + rng.gauss(0, error)))
+
+
+def _expert(position: Position) -> Move:
+    looks = _impressions(position)
+    favourite = max(looks, key=looks.__getitem__)
+    if not favourite.cards:  # The network judges a bid better than a few hundred trials could.
+        return _or_claim(position, favourite)
+    moves = [max(kind, key=looks.__getitem__) for kind in position.kinds()]
+    moves = [move for move in moves if looks[move] > looks[favourite] - HOPELESS]
+    return _race(position, moves, [TRUST * looks[move] for move in moves])
+
+
+def _or_claim(position: Position, bid: Move) -> Move:
+    """The bid, unless a farmer's hand can do better."""
+    claims = list(filter(_is_claim, position.view.private.legal))
+    return _race(position, [bid, *claims], [0.0] * (1 + len(claims))) if claims else bid
+
+
+def _race(position: Position, moves: list[Move], head_starts: list[float]) -> Move:
+    totals = bias = np.array(head_starts)
+    trials = None
+    for seed, worlds in enumerate(ROUNDS):
+        if len(moves) == 1:
+            break
+        more = position.try_out(moves, worlds, seed)
+        trials = trials.joined(more) if trials else more
+        totals = trials.means() + bias
+        best = int(totals.argmax())
+        running = np.flatnonzero(totals + CLEAR * trials.noise(best) > totals[best])
+        moves, totals, bias = [moves[i] for i in running], totals[running], bias[running]
+        trials = trials._replace(points=trials.points[:, running])
+    return moves[int(totals.argmax())]
