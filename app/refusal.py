@@ -14,12 +14,16 @@ def forbidden(message: str) -> Refusal:
     return Refusal("forbidden", message)
 
 
+def banned() -> Refusal:
+    return forbidden("You have been banned from this server.")
+
+
 def explain(errors: list[ErrorDetails]) -> str:
-    """Validation errors as one line that names each field. It never repeats the input."""
+    """Validation errors as one line that names each field."""
     lines = []
     for error in errors[:5]:
         field = ".".join(str(part)[:40] for part in error["loc"] if part != "body")
-        message = error["msg"].removeprefix("Value error, ")
+        message = error["msg"].removeprefix("Value error, ")[:300]
         if error["type"] == "extra_forbidden":
             message = "There is no such option"
         lines.append(f"{field}: {message}" if field else message)

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 READERS = 4
 # A frozen process or a lost network holds nobody up for longer than these.
-POSTGRESQL_TIMEOUTS = {
+POSTGRESQL_TIMEOUTS: dict[str, Any] = {
     "connect_timeout": 3,
     "tcp_user_timeout": 10_000,
     "options": "-c lock_timeout=5s -c idle_in_transaction_session_timeout=3s",
@@ -35,6 +35,11 @@ class Database:
             event.listen(self.writer, "begin", lambda db: db.exec_driver_sql("BEGIN IMMEDIATE"))
         self._reading = ThreadPoolExecutor(READERS, "read")
         self._writing = ThreadPoolExecutor(writers, "write")
+
+    @property
+    def whereabouts(self) -> str:
+        """Where the data is, with no password."""
+        return str(self.file.resolve()) if self.file else self.url.set(query={}).render_as_string()
 
     async def read(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs

@@ -28,6 +28,7 @@ class Public(NamedTuple):
     idle: tuple[Seat, ...]
     trick: tuple[Play, ...]
     tricks: tuple[Trick, ...]
+    last_move: tuple[Seat, Move] | None = None
 
 
 class Private(NamedTuple):
@@ -63,7 +64,8 @@ def view(game: Game, seat: Seat) -> View:
 
 def public_view(deal: Deal) -> Public:
     cards_played = len(deal.tricks) * (4 - len(deal.idle)) + len(deal.trick)
-    bids = deal.moves[: len(deal.moves) - cards_played]
+    before_play = deal.moves[: len(deal.moves) - cards_played]
+    bids = tuple([(seat, move.as_others_see_it()) for seat, move in before_play])
     return Public(
         deal.rules,
         deal.dealer,
@@ -71,7 +73,7 @@ def public_view(deal: Deal) -> Public:
         deal.upcard_taken,
         deal.phase,
         deal.turn,
-        tuple([(seat, move.as_others_see_it()) for seat, move in bids]),
+        bids,
         deal.trump,
         deal.maker,
         deal.alone,
@@ -79,6 +81,7 @@ def public_view(deal: Deal) -> Public:
         deal.idle,
         deal.trick,
         deal.tricks,
+        deal.moves[-1] if cards_played else bids[-1] if bids else None,
     )
 
 

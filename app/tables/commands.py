@@ -111,6 +111,8 @@ class Ping(BaseModel):
 
 
 TableCommand: TypeAlias = (
-    MakeMove | Sit | Leave | AddBot | Remove | Swap | Configure | Start | StandIn | Ask | Answer
+    Sit | Leave | AddBot | Remove | Swap | Configure | Start | StandIn | Ask | Answer
 )
-Command: TypeAlias = Annotated[TableCommand | AskHint | Say | Ping, Field(discriminator="type")]
+Command: TypeAlias = Annotated[
+    MakeMove | TableCommand | AskHint | Say | Ping, Field(discriminator="type")
+]

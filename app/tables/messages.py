@@ -177,7 +177,7 @@ class Listing(TypedDict):
     quick: bool
     rated: bool
     preset: Preset | None
-    rules: list[str]
+    rules: list[str]  # The headings of the rules in force, unless they are a preset.
     seats: list[SeatView | None]
     score: Score | None
     joinable: bool

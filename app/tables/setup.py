@@ -27,6 +27,7 @@ class Place(BaseModel):
     player: str | None = None
     bot: Level | None = None
     next: str | None = None  # Who takes over from the bot at the next deal.
+    since: float = 0  # When the player sat down.
     patient: bool = False  # A seeker who would rather wait for people than play with bots.
 
     @property
@@ -34,10 +35,18 @@ class Place(BaseModel):
         """Whose seat this is, or is about to be."""
         return self.player or self.next
 
+    @property
+    def person(self) -> str | None:
+        """The person who is making this seat's moves, unless a bot is."""
+        return None if self.bot else self.player
+
 
 class Tally(NamedTuple):
     games: int = 0
     wins: int = 0
+
+    def plus(self, other: "Tally | None") -> "Tally":
+        return Tally(self.games + other.games, self.wins + other.wins) if other else self
 
 
 class Setup(BaseModel):
@@ -77,3 +86,10 @@ class Setup(BaseModel):
 
     def empty_seats(self) -> list[Seat]:
         return [seat for seat in SEATS if self.seats[seat] is None]
+
+    def bot_seats(self) -> list[Seat]:
+        """The seats of bots that hold them for nobody."""
+        return [seat for seat, place in enumerate(self.seats) if place and not place.holder]
+
+    def people(self) -> dict[Seat, str]:
+        return {s: place.person for s, place in enumerate(self.seats) if place and place.person}

@@ -1,0 +1,5 @@
+"""`python -m app` is the `euchre` command."""
+
+from app.cli import cli
+
+cli(prog_name="euchre")

@@ -1,0 +1,50 @@
+"""What the commands share: the settings, the database, and failing in one clear line."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from app.db.database import Database
+    from app.settings import Settings
+
+
+def fail(message: str) -> NoReturn:
+    typer.echo(f"euchre: {message}", err=True)
+    raise typer.Exit(1)
+
+
+def read_settings(**overrides: Any) -> "Settings":
+    from pydantic import ValidationError
+
+    from app.settings import Settings
+
+    try:
+        return Settings(**{name: value for name, value in overrides.items() if value})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        source = f"--{name.replace('_', '-')}" if overrides.get(name) else f"EUCHRE_{name.upper()}"
+        fail(f"{source} is not valid. {problem['msg'].removeprefix('Value error, ')}")
+
+
+@contextmanager
+def open_database(settings: "Settings") -> Iterator["Database"]:
+    """The site's database, migrated."""
+    from sqlalchemy.exc import DBAPIError
+
+    from app.db.database import Database
+    from app.db.migrate import migrate
+    from app.refusal import Refusal
+
+    with closing(Database(settings.database_url)) as database:
+        try:
+            migrate(database)
+            yield database
+        except (DBAPIError, OSError) as error:
+            cause = str(getattr(error, "orig", error)).splitlines()[0]
+            fail(f"Can't use the database at {database.whereabouts}: {cause}")
+        except Refusal as refusal:
+            fail(refusal.message)

@@ -1,0 +1,86 @@
+"""Who is connected to which table, on which process. It expires, and so heals after a crash."""
+
+import time
+from collections import defaultdict
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+
+from app.db.schema import chat, log, presence, processes
+
+EXPIRY = 8  # Seconds without a heartbeat before a process's people count as away.
+Seen = tuple[str, str]  # A table's code and a player, who is "" if they are watching unnamed.
+
+
+class Head(NamedTuple):
+    """The newest things that the database holds about a table."""
+
+    seq: int
+    chat: int | None
+    elsewhere: set[str]
+
+
+def renew(db: Connection, process: str, here: set[Seen], changed: set[Seen]) -> None:
+    """Send this process's heartbeat, and write the rows that have changed."""
+    beat = {"expires_at": time.time() + EXPIRY}
+    if not db.execute(update(processes).where(processes.c.id == process), beat).rowcount:
+        db.execute(insert(processes), beat | {"id": process})
+        changed = changed | here  # It is new, or was silent for so long that its rows were swept.
+
+    def rows(pairs: set[Seen]) -> list[dict[str, str]]:
+        return [{"process": process, "code": code, "player": player} for code, player in pairs]
+
+    if changed:
+        db.execute(
+            delete(presence).where(*(c == bindparam(c.name) for c in presence.c)), rows(changed)
+        )
+    if arrived := changed & here:
+        db.execute(insert(presence), rows(arrived))
+
+
+def probe(db: Connection, process: str) -> None:
+    """A write that leaves nothing behind, to learn whether the database takes writes."""
+    db.execute(insert(processes), {"id": f"{process} probe", "expires_at": 0})
+    withdraw(db, f"{process} probe")
+
+
+def withdraw(db: Connection, process: str) -> None:
+    db.execute(delete(presence).where(presence.c.process == process))
+    db.execute(delete(processes).where(processes.c.id == process))
+
+
+def forget_the_dead(db: Connection) -> None:
+    long_silent = processes.c.expires_at < time.time() - 60
+    for process in db.scalars(select(processes.c.id).where(long_silent).with_for_update()).all():
+        withdraw(db, process)
+
+
+_OTHERS = select(processes.c.id).where(
+    processes.c.id != bindparam("process"), processes.c.expires_at > bindparam("now")
+)
+_ELSEWHERE = select(presence.c.code, presence.c.player).where(presence.c.process.in_(_OTHERS))
+_ELSEWHERE_AT = _ELSEWHERE.where(presence.c.code == bindparam("code"))
+_MINE = (
+    select(presence.c.code).where(presence.c.process == bindparam("process")).distinct().subquery()
+)
+_ELSEWHERE_AT_MINE = _ELSEWHERE.where(presence.c.code.in_(select(_MINE)))
+_HEADS = select(
+    _MINE.c.code,
+    select(func.max(log.c.seq)).where(log.c.code == _MINE.c.code).scalar_subquery(),
+    select(func.max(chat.c.id)).where(chat.c.code == _MINE.c.code).scalar_subquery(),
+)
+
+
+def elsewhere(db: Connection, process: str, code: str) -> set[str]:
+    """Who is at this table by way of another process."""
+    rows = db.execute(_ELSEWHERE_AT, {"process": process, "code": code, "now": time.time()})
+    return {row.player for row in rows}
+
+
+def heads(db: Connection, process: str) -> dict[str, Head]:
+    """The head of every table that has a socket on this process."""
+    others: defaultdict[str, set[str]] = defaultdict(set)
+    for code, player in db.execute(_ELSEWHERE_AT_MINE, {"process": process, "now": time.time()}):
+        others[code].add(player)
+    rows = db.execute(_HEADS, {"process": process})
+    return {code: Head(seq or 0, said, others[code]) for code, seq, said in rows}

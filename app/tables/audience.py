@@ -1,0 +1,89 @@
+"""The sockets at one table on this process, and what each was last told."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from pydantic_core import to_json
+
+from app.refusal import Refusal, forbidden
+from app.tables.messages import Message, TableView
+from app.tables.patches import diff
+from app.tables.state import Table, no_such_table
+from app.tables.views import own_view
+
+
+class Line(Protocol):
+    """A socket's sending side. Neither method waits, so no client can slow a table."""
+
+    def put(self, frame: bytes) -> None: ...
+    def turn_away(self, refusal: Refusal) -> None: ...
+
+
+@dataclass(eq=False, slots=True)
+class Viewer:
+    line: Line
+    player: str | None
+    token: str
+    own: TableView = field(default_factory=TableView)
+
+    def tell(self, message: Message) -> None:
+        self.line.put(to_json(message))
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.tell({"type": "error", "code": refusal.code, "message": refusal.message})
+
+
+def admit(table: Table, player: str | None) -> None:
+    """Refuse whoever may not even watch."""
+    if table.closed:
+        raise no_such_table()
+    if player in table.setup.barred:
+        raise forbidden("The host has removed you from this table.")
+    if table.setup.locked and table.setup.seat_of(player) is None:
+        raise forbidden("The host has locked this table.")
+
+
+class Audience:
+    def __init__(self) -> None:
+        self.viewers: list[Viewer] = []
+        self._scene = TableView()
+        self._action = TableView()
+
+    def players(self) -> set[str]:
+        return {viewer.player or "" for viewer in self.viewers}
+
+    def welcome(self, viewer: Viewer, table: Table, release: str) -> None:
+        viewer.own = own_view(table, viewer.player)
+        view = self._scene | self._action | viewer.own
+        viewer.tell({"type": "snapshot", "view": view, "now": time.time(), "release": release})
+        self.viewers.append(viewer)
+
+    def show(self, table: Table, action: TableView, scene: TableView | None = None) -> None:
+        """Send each viewer what has changed. The shared part is compared and encoded once."""
+        shared = diff(self._action, action)
+        self._action = action
+        if scene is not None:
+            shared |= diff(self._scene, scene)
+            self._scene = scene
+            self._check_admission(table)
+        shared_frame = patch_frame(shared) if shared else None
+        for viewer in self.viewers:
+            own = own_view(table, viewer.player)
+            if own != viewer.own:
+                viewer.line.put(patch_frame(shared | diff(viewer.own, own)))
+                viewer.own = own
+            elif shared_frame:
+                viewer.line.put(shared_frame)
+
+    def _check_admission(self, table: Table) -> None:
+        for viewer in self.viewers:
+            try:
+                admit(table, viewer.player)
+            except Refusal as refusal:
+                viewer.line.turn_away(refusal)
+
+
+def patch_frame(patch: Mapping[str, Any]) -> bytes:
+    return to_json({"type": "patch", "patch": patch})

@@ -1,0 +1,74 @@
+"""A room's alarms. Every process may set them: a duplicate loses at the log's key."""
+
+import asyncio
+import time
+from collections.abc import Callable, Coroutine
+from typing import TYPE_CHECKING, Any
+
+from app.rules.view import view
+from app.tables import playing
+from app.tables.chores import BotTurn, bot_turn, next_chore
+from app.tables.entries import Arranged, Entry
+from app.tables.state import Table
+
+if TYPE_CHECKING:
+    from app.tables.room import Room
+
+
+class Timekeeper:
+    def __init__(self, room: "Room") -> None:
+        self._room = room
+        self._turn: asyncio.TimerHandle | None = None
+        self._chore: asyncio.TimerHandle | None = None
+
+    def plan(self) -> None:
+        self.stop()
+        if self._running() and (chore := next_chore(self._room.table, self._room.away)):
+            self._chore = self._alarm(chore.due, self._do_chore, chore.due)
+        self.plan_turn()
+
+    def plan_turn(self) -> None:
+        if self._turn:
+            self._turn.cancel()
+        table = self._room.table
+        if self._running() and (turn := bot_turn(table)):
+            self._turn = self._alarm(turn.due, self._move, table, turn)
+
+    def stop(self) -> None:
+        for alarm in (self._turn, self._chore):
+            if alarm:
+                alarm.cancel()
+
+    def _running(self) -> bool:
+        """A game waits for its people: bots never play on in an empty room."""
+        room = self._room
+        return room.attended and room.users > 0 and not room.services.paused
+
+    def _alarm(
+        self, due: float, job: Callable[..., Coroutine[Any, Any, None]], *args: object
+    ) -> asyncio.TimerHandle:
+        spawn = self._room.services.tasks.spawn
+        return asyncio.get_running_loop().call_later(due - time.time(), lambda: spawn(job(*args)))
+
+    async def _move(self, seen: Table, turn: BotTurn) -> None:
+        game = seen.require_game().game
+        assert game.deal.turn is not None
+        move = await self._room.services.bots.choose(turn.level, view(game, game.deal.turn))
+
+        def decide(table: Table) -> Entry | None:
+            if table.step != seen.step or bot_turn(table) != turn:
+                return None  # Somebody moved, or came back, while the bot was thinking.
+            return playing.moved(table, move, turn.by, time.time())
+
+        await self._room.submit(decide)
+
+    async def _do_chore(self, due: float) -> None:
+        def decide(table: Table) -> Entry | None:
+            chore = next_chore(table, self._room.away)
+            if chore is None or chore.due > due:
+                return None
+            if chore.then_start:
+                return playing.start(table, chore.setup, self._room.moment())
+            return Arranged(chore.setup)
+
+        await self._room.submit(decide)

@@ -1,0 +1,67 @@
+"""For whoever runs the site: whether it is well, and its figures for Prometheus."""
+
+import asyncio
+import secrets
+from collections.abc import Iterator
+
+from fastapi import APIRouter, Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+from sqlalchemy import select
+
+from app.db.schema import processes
+from app.refusal import Refusal
+from app.web.deps import Here, bearer_of
+from app.web.site import Site
+
+router = APIRouter(tags=["operating"])
+
+
+@router.get("/healthz")
+async def health(site: Here) -> dict[str, str]:
+    """200 while the database answers and takes writes, and 503 otherwise."""
+    away = Refusal("paused", "The database is away.")
+    try:
+        async with asyncio.timeout(2):
+            await site.database.read(lambda db: db.execute(select(processes).limit(1)).all())
+    except TimeoutError:
+        raise away from None
+    if site.services.paused:
+        raise away
+    return {"status": "ok"}
+
+
+class Figures(Collector):
+    """Read when they are asked for, so that a move pays nothing for them."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    def collect(self) -> Iterator[Metric]:
+        site, log = self._site, self._site.services.log
+        rooms = site.rooms.open_rooms.values()
+        sockets = sum(len(room.audience.viewers) for room in rooms)
+        for name, meaning, value in (
+            ("tables", "Tables open in this process", len(rooms)),
+            ("table_sockets", "Sockets at those tables", sockets),
+            ("lobby_sockets", "Sockets watching the lobby", len(site.lobby.watchers)),
+            ("paused", "1 while the database is away", site.services.paused),
+        ):
+            yield GaugeMetricFamily(f"euchre_{name}", meaning, value)
+        for name, meaning, value in (
+            ("log_entries", "Moves and other entries committed", log.appends),
+            ("log_commits", "Transactions that carried them", log.commits),
+            ("bot_decisions", "Moves that bots made", site.bots.decisions),
+            ("bot_fallbacks", "Those left to the casual bot", site.bots.fallbacks),
+        ):
+            yield CounterMetricFamily(f"euchre_{name}", meaning, value)
+
+
+@router.get("/metrics", include_in_schema=False)
+async def metrics(request: Request, site: Here) -> Response:
+    token, offered = site.settings.metrics_token, bearer_of(request) or ""
+    if not token or not secrets.compare_digest(token.encode(), offered.encode()):
+        raise Refusal("not_found", "Not Found")
+    text = generate_latest(REGISTRY) + generate_latest(Figures(site))
+    return Response(text, media_type=CONTENT_TYPE_LATEST)
