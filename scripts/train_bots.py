@@ -17,7 +17,7 @@ from typing import Any, get_args
 import numpy as np
 
 from app.bots.engine import sim
-from app.bots.engine.compiled import blank, compiled, count, entry_point, first
+from app.bots.engine.compiled import aligned, compiled, count, entry_point, inlined
 from app.bots.engine.features import describe_bid, describe_card, describe_turn
 from app.bots.engine.instinct import (
     ALONE,
@@ -33,12 +33,13 @@ from app.bots.engine.instinct import (
     score,
     sense,
 )
+from app.bots.engine.position import WEIGHTS, parts
 from app.bots.engine.sim import Sim, act, choices, for_team, is_settled, naming
 from app.bots.engine.tables import ENDINGS, JOKER, NO_TRUMP
 from app.bots.engine.translate import undealt
+from app.bots.engine.worlds import any_of
 from app.rules.house import PRESETS, Preset, Rules
 
-WEIGHTS = Path(sim.__file__).with_name("weights.npz")
 TABLES, DEALS_A_TABLE = 16, 128  # One step of learning.
 LEARNING_RATE, WEIGHT_DECAY = 0.004, 0.02
 # Few deals reach round two, so the commoner turns are learned from only now and then.
@@ -49,15 +50,11 @@ ROUND_ONE_SHARE, CARD_SHARE = 0.25, 0.2
 def shuffle(deal: Sim) -> None:
     """Deal at random, to seats of whom some are timid or rash, as people are."""
     cards = deal.pack
-    for place in range(21):
-        rest = cards
-        for _ in range(int(random.random() * count(cards))):
-            rest &= rest - 1
-        cards ^= rest & -rest
-        if place < 20:
-            deal.hands[place & 3] |= rest & -rest
-        else:
-            deal.upcard = first(rest)
+    for place in range(20):
+        card = 1 << any_of(cards)
+        deal.hands[place & 3] |= card
+        cards ^= card
+    deal.upcard = any_of(cards)
     if deal.upcard == JOKER:
         deal.phase, deal.turn = sim.BENNY, deal.dealer
     for seat in range(4):
@@ -76,18 +73,20 @@ def try_out(deals: list[Sim], mind: Mind, action: int) -> int:
 def blame(net: Net, slope: Net, mind: Mind, features: tuple[int, ...], outputs: int) -> None:
     """Backpropagate the errors in `mind.forecast`, given the activations in `mind.hidden`."""
     for unit in range(HIDDEN):
-        mind.shared[unit] = 0
+        mind.hidden[unit], mind.shared[unit] = max(mind.hidden[unit], 0), 0
     for index in range(outputs):
+        error = mind.forecast[index]
         for unit in range(HIDDEN):
-            error = mind.forecast[index] * (mind.hidden[unit] > 0)
             slope.out[index, unit] += error * mind.hidden[unit]
             mind.shared[unit] += error * net.out[index, unit]
+    for unit in range(HIDDEN):
+        mind.shared[unit] *= mind.hidden[unit] > 0
     for index in range(len(features)):
         for unit in range(HIDDEN):
             slope.rows[index, features[index], unit] += mind.shared[unit]
 
 
-@compiled
+@inlined
 def learn_bid(deals: list[Sim], mind: Mind, slope: Mind, legal: int) -> None:
     deal = deals[1]
     defending = deal.phase == sim.DEFEND
@@ -106,7 +105,7 @@ def learn_bid(deals: list[Sim], mind: Mind, slope: Mind, legal: int) -> None:
         blame(mind.bids, slope.bids, mind, describe_bid(deal, trump), 3 * ENDINGS)
 
 
-@compiled
+@inlined
 def learn_card(deals: list[Sim], mind: Mind, slope: Mind, legal: int) -> None:
     """A policy gradient, with enough entropy that an output stays in proportion to points."""
     deal, gains = deals[1], slope.scores
@@ -127,9 +126,7 @@ def learn_card(deals: list[Sim], mind: Mind, slope: Mind, legal: int) -> None:
     for card in range(JOKER + 1):
         if legal >> card & 1:
             features = describe_turn(deal) + describe_card(deal, card)
-            for unit in range(HIDDEN):
-                mind.hidden[unit] = 0
-            sense(mind.cards, mind.hidden, features, 0)
+            sense(mind.cards, mind.hidden, features)
             mind.forecast[0] = mind.scores[card] / total * (mean / total - gains[card])
             blame(mind.cards, slope.cards, mind, features, 1)
 
@@ -166,20 +163,13 @@ def some_rules(rng: random.Random) -> Rules:
     return Rules(going_alone=True, **options)
 
 
-def arrays(mind: Mind) -> dict[str, Any]:
-    nets = {"bids": mind.bids, "cards": mind.cards}
-    return {
-        f"{name}_{part}": getattr(nets[name], part) for name in nets for part in ("rows", "out")
-    }
-
-
-def train(seed: int, steps: int) -> dict[str, Any]:
+def train(seed: int, steps: int, out: Path) -> None:
     rng, noise = random.Random(seed), np.random.default_rng(seed)
-    mind, slope = blank(Mind, 2)
+    mind, slope = aligned(Mind), aligned(Mind)
     for net in (mind.bids, mind.cards):
         net.rows[0] = noise.normal(0.1, 0.2, HIDDEN)  # Rows that are never used stay zero.
         net.out[:] = noise.normal(0, 0.1, net.out.shape)
-    weights, slopes = arrays(mind), arrays(slope)
+    weights, slopes = parts(mind), parts(slope)
     moments = {name: (np.zeros_like(each), np.zeros_like(each)) for name, each in weights.items()}
     for step in range(1, steps + 1):
         for _ in range(TABLES):
@@ -192,20 +182,19 @@ def train(seed: int, steps: int) -> dict[str, Any]:
             mean[np.abs(mean) < 1e-20] = 0  # Subnormal numbers are slow.
             weights[name] -= rate * (mean / (np.sqrt(square) + 0.3) + WEIGHT_DECAY * weights[name])
             slopes[name][:] = 0
-        if step % 200 == 0:
+        if step % 500 == 0 or step == steps:
             print(f"{step * TABLES * DEALS_A_TABLE:,} deals, {time.process_time():.0f} s of CPU")
-    return weights
+            halves: dict[str, Any] = {name: weights[name].astype(np.float16) for name in weights}
+            np.savez_compressed(out, **halves)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuild the bots' weights by self-play.")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--steps", type=int, default=12_000)
+    parser.add_argument("--steps", type=int, default=7000)
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     args = parser.parse_args()
-    weights = train(args.seed, args.steps)
-    halves: dict[str, Any] = {name: each.astype(np.float16) for name, each in weights.items()}
-    np.savez_compressed(args.out, **halves)
+    train(args.seed, args.steps, args.out)
 
 
 if __name__ == "__main__":

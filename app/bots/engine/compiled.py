@@ -34,7 +34,7 @@ if FAST:
     vars(numba.config)["CACHE_DIR"] = _cache_folder()
 
 
-def compiled(function: Function, *, entry: bool = False) -> Function:
+def compiled(function: Function, *, entry: bool = False, inline: bool = False) -> Function:
     """For a function that only compiled code calls. It may not allocate, which keeps it fast."""
     if not FAST:
         return function
@@ -44,6 +44,7 @@ def compiled(function: Function, *, entry: bool = False) -> Function:
         "error_model": "numpy",
         "no_cfunc_wrapper": True,
         "no_cpython_wrapper": not entry,
+        "inline": "always" if inline else "never",
     }
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
@@ -54,6 +55,11 @@ def compiled(function: Function, *, entry: bool = False) -> Function:
 def entry_point(function: Function) -> Function:
     """For a compiled function that Python calls too."""
     return compiled(function, entry=True)
+
+
+def inlined(function: Function) -> Function:
+    """For a thin layer over much code, all of which LLVM would otherwise optimise once more."""
+    return compiled(function, inline=True)
 
 
 @cache
@@ -73,6 +79,12 @@ def layout(struct: type) -> np.dtype[Any]:
 def blank(struct: type[Struct], length: int) -> list[Struct]:
     """An array of zeroed structs. Assigning one element to another copies it."""
     return cast(list[Struct], np.zeros(length, layout(struct)))
+
+
+def aligned(struct: type[Struct]) -> Struct:
+    """One zeroed struct at the start of a cache line, where vectors load fastest."""
+    memory = np.zeros(layout(struct).itemsize + 64, np.uint8)
+    return cast(Struct, np.frombuffer(memory, layout(struct), 1, -memory.ctypes.data % 64)[0])
 
 
 @compiled

@@ -133,7 +133,11 @@ def describe_turn(deal: Sim) -> tuple[int, ...]:
         out_of_trump = out_of_trump * 2 + (_shortage(deal, places_left, trump) & 1)
     tricks = deal.tricks[seat & 1] * 5 + deal.tricks[1 - (seat & 1)]
     call = (trump == upcard_suit(deal)) * 4 + ((deal.maker - deal.dealer) & 3)
+    drawn = role
+    for places_left in range(1, 4):
+        drawn = drawn * 3 + min(count(deal.spent[(seat + places_left) & 3] & all_trumps), 2)
     return (
+        drawn,
         (role * 3 + deal.loners) * 6 + stage,
         (tricks * 2 + (role & 1)) * 2 + (stage == 0),
         (min(count(hand & all_trumps), 4) * 8 + min(count(unseen & all_trumps), 7)) * 2
@@ -170,9 +174,10 @@ def describe_card(deal: Sim, card: int) -> tuple[int, ...]:
         guarded = min(guarded, _above(deal, first(mine), theirs))
         mine &= mine - 1
     guard = ((guarded * 3 + length) * 2 + (mine_above == 0)) * 2 + (suit == trump)
-    shortages = 0
+    shortages = shown = 0
     for places_left in range(1, 4):
         shortages = shortages * 4 + _shortage(deal, places_left, suit)
+        shown = shown * 2 + (deal.spent[(seat + places_left) & 3] & IN_SUIT[trump, suit] != 0)
     history = min(count(deal.played & IN_SUIT[trump, suit]), 5) * 2 + (suit == NEXT_SUIT[trump])
     return (
         kind * 5 + min(above, 4),
@@ -182,6 +187,7 @@ def describe_card(deal: Sim, card: int) -> tuple[int, ...]:
         kind * 8 + trick,
         kind * 5 + deal.tricks[0] + deal.tricks[1],
         shortages * 2 + leading,
+        ((shown * 4 + ((deal.maker - seat) & 3)) * 2 + leading) * 2 + (suit == trump),
         guard * 2 + (use >= 4),
         STRENGTH[trump, card] * 7 + use,
         ((history * 2 + (suit == upcard_suit(deal))) * 2 + leading) * 2 + (above == 0),

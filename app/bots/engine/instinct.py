@@ -2,9 +2,11 @@
 
 import math
 import random
-from typing import Annotated
+from typing import Annotated, Any
 
-from app.bots.engine.compiled import Floats, compiled, entry_point, first
+import numpy as np
+
+from app.bots.engine.compiled import Floats, compiled, entry_point, first, inlined
 from app.bots.engine.features import describe_bid, describe_card, describe_turn
 from app.bots.engine.sim import (
     DEFEND,
@@ -25,12 +27,13 @@ HIDDEN = 64
 PASSING, WITH_PARTNER, ALONE = range(3)  # The bidding network forecasts the endings of each.
 CARD_SCALE = 0.02  # Points for each unit of the card network's output.
 LONER_MARGIN = 0.03  # Points. It keeps the partner in the deal when going alone gains nothing.
+_ZERO: Any = np.float32(0)  # A plain 0 would widen the sums to 64 bits.
 
 
 class Net:
     """One hidden layer, whose input is the sum of a row for each feature's value."""
 
-    rows: Annotated[Floats, 20, 128, HIDDEN]
+    rows: Annotated[Floats, 22, 128, HIDDEN]
     out: Annotated[Floats, 3 * ENDINGS, HIDDEN]
 
 
@@ -45,32 +48,40 @@ class Mind:
 
 
 @compiled
-def sense(net: Net, hidden: Floats, features: tuple[int, ...], first_feature: int) -> None:
+def _input(net: Net, features: tuple[int, ...], first_feature: int, unit: int) -> float:
+    """One unit's part of `sense`. For a dozen features or fewer, this way round is faster."""
+    total: float = _ZERO
+    for index, value in enumerate(features):
+        total += net.rows[first_feature + index, value, unit]
+    return total
+
+
+@compiled
+def sense(net: Net, hidden: Floats, features: tuple[int, ...]) -> None:
+    for unit in range(HIDDEN):
+        hidden[unit] = 0
     for index in range(len(features)):
-        row = net.rows[first_feature + index, features[index]]
+        row = net.rows[index, features[index]]
         for unit in range(HIDDEN):
             hidden[unit] += row[unit]
 
 
 @compiled
-def output(net: Net, hidden: Floats, index: int) -> float:
-    total: float = hidden[0] - hidden[0]  # A zero of the same width, so that the loop vectorises.
-    zero = total
+def _output(net: Net, hidden: Floats, index: int) -> float:
+    total: float = _ZERO
     for unit in range(HIDDEN):
-        total += max(hidden[unit], zero) * net.out[index, unit]
+        total += max(hidden[unit], _ZERO) * net.out[index, unit]
     return total
 
 
 @entry_point
 def forecast(deal: Sim, mind: Mind, trump: int) -> None:
     """The chance of each ending for the mover's team, after each way to bid with this trump."""
-    for unit in range(HIDDEN):
-        mind.hidden[unit] = 0
-    sense(mind.bids, mind.hidden, describe_bid(deal, trump), 0)
+    sense(mind.bids, mind.hidden, describe_bid(deal, trump))
     for way in range(3):
         total = 0.0
         for index in range(way * ENDINGS, (way + 1) * ENDINGS):
-            mind.forecast[index] = math.exp(output(mind.bids, mind.hidden, index))
+            mind.forecast[index] = math.exp(_output(mind.bids, mind.hidden, index))
             total += mind.forecast[index]
         for index in range(way * ENDINGS, (way + 1) * ENDINGS):
             mind.forecast[index] /= total
@@ -84,7 +95,7 @@ def _expected(deal: Sim, mind: Mind, way: int) -> float:
     return (-total if deal.turn & 1 else total) - way * deal.caution[deal.turn]
 
 
-@compiled
+@inlined
 def _score_bids(deal: Sim, mind: Mind, legal: int) -> None:
     if deal.phase == DEFEND:
         forecast(deal, mind, deal.trump)
@@ -101,17 +112,16 @@ def _score_bids(deal: Sim, mind: Mind, legal: int) -> None:
                 best, mind.scores[PASS] = call, _expected(deal, mind, PASSING)
 
 
-@compiled
+@inlined
 def _score_cards(deal: Sim, mind: Mind, legal: int) -> None:
     turn = describe_turn(deal)
     for unit in range(HIDDEN):
-        mind.shared[unit] = 0
-    sense(mind.cards, mind.shared, turn, 0)
+        mind.shared[unit] = _input(mind.cards, turn, 0, unit)
     while legal:
+        card = describe_card(deal, first(legal))
         for unit in range(HIDDEN):
-            mind.hidden[unit] = mind.shared[unit]
-        sense(mind.cards, mind.hidden, describe_card(deal, first(legal)), len(turn))
-        mind.scores[first(legal)] = CARD_SCALE * output(mind.cards, mind.hidden, 0)
+            mind.hidden[unit] = mind.shared[unit] + _input(mind.cards, card, len(turn), unit)
+        mind.scores[first(legal)] = CARD_SCALE * _output(mind.cards, mind.hidden, 0)
         legal &= legal - 1
 
 
@@ -124,7 +134,7 @@ def score(deal: Sim, mind: Mind, legal: int) -> None:
         _score_bids(deal, mind, legal)
 
 
-@compiled
+@inlined
 def pick(deal: Sim, mind: Mind, whim: float) -> int:
     """The action that looks best, after adding up to `whim` points to each at random."""
     legal = choices(deal)
@@ -139,7 +149,7 @@ def pick(deal: Sim, mind: Mind, whim: float) -> int:
     return best
 
 
-@compiled
+@inlined
 def play_out(deal: Sim, mind: Mind, whim: float) -> int:
     """Let every seat follow its instinct, and return team 0's ending."""
     while not is_settled(deal):

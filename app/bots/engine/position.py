@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from app.bots.engine import instinct, sim
-from app.bots.engine.compiled import Ints, blank
+from app.bots.engine.compiled import Ints, aligned, blank
 from app.bots.engine.instinct import Mind
 from app.bots.engine.stakes import Values, stakes
 from app.bots.engine.tables import BEATEN_BY, ENDINGS, NUMBER, SUIT, THROWN_IN, TRUMPS, mask
@@ -34,7 +34,7 @@ def parts(mind: Mind) -> dict[str, np.typing.NDArray[np.float32]]:
 
 @cache
 def trained() -> Mind:
-    mind = blank(Mind, 1)[0]
+    mind = aligned(Mind)
     with np.load(WEIGHTS) as saved:
         for name, array in parts(mind).items():
             array[:] = saved[name]
@@ -126,11 +126,9 @@ class Position:
     def _clues(self) -> Clues:
         public, me = self.view.public, self.view.private.seat
         hidden = mask(unseen(self.view))
-        known, spent, missing = [0] * 5, [0] * 4, [5, 5, 5, 5, 0]
+        known = [0] * 5
+        missing = [5 - cards.bit_count() for cards in self.now.spent.tolist()] + [0]
         possible = [~cards for cards in self.now.lacks.tolist()] + [0]
-        for seat, card in plays(public):
-            spent[seat] |= 1 << NUMBER[card]
-            missing[seat] -= 1
         for seat, move in public.bids:
             if move.verb == "give":
                 missing[seat] -= 1
@@ -148,6 +146,5 @@ class Position:
         clues.seat, clues.hidden, clues.moves = me, hidden, len(self._history)
         clues.known[:], clues.missing[:], clues.possible[:] = known, missing, possible
         clues.order[:] = sorted((*SEATS, KITTY), key=lambda p: (hidden & possible[p]).bit_count())
-        clues.spent[:] = spent
         clues.history[: len(self._history)] = self._history
         return clues

@@ -53,7 +53,8 @@ class Sim:
     loners: int  # 1 with a lone maker, and 2 with a lone defender too.
     idle: int  # A bit for each seat that sits out.
     upcard_taken: int
-    played: int
+    spent: Annotated[Ints, 4]  # What each seat has played,
+    played: int  # and all of that together.
     on_table: int  # How many cards the trick has.
     led: int  # Its suit,
     best: int  # the card that is winning it,
@@ -195,6 +196,7 @@ def _next_in_play(deal: Sim, seat: int) -> int:
 def _play(deal: Sim, card: int) -> None:
     seat, suit = deal.turn, SUIT[deal.trump, card]
     deal.hands[seat] &= ~(1 << card)
+    deal.spent[seat] |= 1 << card
     deal.played |= 1 << card
     if not deal.on_table:
         deal.led, deal.best, deal.winner = suit, card, seat

@@ -4,7 +4,7 @@ import math
 import random
 from typing import Annotated
 
-from app.bots.engine.compiled import Floats, Ints, compiled, count, entry_point, first
+from app.bots.engine.compiled import Floats, Ints, compiled, count, entry_point, first, inlined
 from app.bots.engine.instinct import Mind, play_out, score
 from app.bots.engine.sim import FACE_DOWN, PICK_UP, Sim, act, choices
 
@@ -27,7 +27,6 @@ class Clues:
     missing: Annotated[Ints, 5]  # how many more it has,
     possible: Annotated[Ints, 5]  # and which cards those can be.
     order: Annotated[Ints, 5]  # The piles, the hardest to fill first.
-    spent: Annotated[Ints, 4]  # What each seat has played.
     moves: int
     history: Annotated[Ints, 40]
 
@@ -61,7 +60,7 @@ def _draw(world: Sim, clues: Clues) -> float:
     return weight
 
 
-@compiled
+@inlined
 def _chance_of(deal: Sim, mind: Mind, action: int) -> float:
     legal = choices(deal)
     if not legal >> action & 1:  # A hand that went under or passed a card is only roughly known.
@@ -78,13 +77,13 @@ def _chance_of(deal: Sim, mind: Mind, action: int) -> float:
     return (1 - odd) / total + odd / options
 
 
-@compiled
+@inlined
 def _weigh(deals: list[Sim], mind: Mind, clues: Clues, weight: float, floor: float) -> float:
     """Scale a world's weight by how well it explains the others' moves, giving up below `floor`."""
     deals[TRIAL] = deals[START]
     world, replay = deals[WORLD], deals[TRIAL]
     for seat in range(4):
-        replay.hands[seat] = world.hands[seat] | clues.spent[seat]
+        replay.hands[seat] = world.hands[seat] | world.spent[seat]
     discard, dealer = FACE_DOWN, world.dealer
     if world.upcard_taken and world.buried[dealer] and replay.hands[dealer] >> world.upcard & 1:
         discard = first(world.buried[dealer])
