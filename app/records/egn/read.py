@@ -1,0 +1,267 @@
+"""Importing a file: every move goes through our own rules."""
+
+import json
+import re
+import secrets
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from itertools import takewhile
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from app.records.egn.deck import rebuild
+from app.records.egn.ruleset import read_rules
+from app.records.egn.shape import (
+    GAME,
+    HOW_TO_UNPACK,
+    MATCH,
+    FileDeal,
+    FileGame,
+    FileMatch,
+    Header,
+    Part,
+)
+from app.records.egn.steps import Step, Steps, fault, is_known
+from app.records.record import DealRecord, Decision, Record, SeatRecord, Source
+from app.refusal import Refusal
+from app.rules.cards import RANKINGS, SEATS, SUIT_NAMES, Cards, card_name
+from app.rules.deal import Deal, after, new_deal
+from app.rules.game import next_dealer
+from app.rules.house import Rules
+from app.rules.legal import legal_moves, why_not
+from app.rules.moves import Move
+from app.rules.scoring import Score, is_over, leader, result
+
+MAX_BYTES = 2 * 1024 * 1024
+TOO_LARGE = "A file can be up to 2 MB."
+
+P = TypeVar("P", bound=Part)
+
+
+def read_file(data: bytes) -> list[Record]:
+    """The games of an .egn or .emn file. Raises a Refusal that says what is wrong, and where."""
+    document = _document(data)
+    header = _shaped(Header, document) if isinstance(document, dict) else Header()
+    kind = " ".join(header.file_type.split()).title()
+    if kind not in (GAME, MATCH):
+        raise _invalid(f"This is not a game: its fileType must be “{GAME}” or “{MATCH}”.")
+    if not re.fullmatch(r"(1(\.\d+){0,2})?", header.version.strip()):
+        raise _invalid("This site reads versions 1.0 to 1.6 of the notation, and this is another.")
+    now = datetime.now(UTC)
+    if kind == GAME:
+        return [_read_game(_shaped(FileGame, document), now)]
+
+    match = _shaped(FileMatch, document)
+    players = {player.id: player for player in match.metadata.players}
+    records = []
+    for number, entry in enumerate(match.games, 1):
+        game = entry.game_data
+        if entry.players:
+            if len(players.keys() & entry.players) != 4 or len(entry.players) != 4:
+                raise fault(f"Game {number}", "it must seat four of the match's players, by id.")
+            game.metadata.players = [players[each] for each in entry.players]
+        game.metadata.title = game.metadata.title or match.metadata.title
+        try:
+            records.append(_read_game(game, now + timedelta(microseconds=number)))
+        except Refusal as refusal:
+            raise _invalid(f"Game {number}. {refusal.message}") from None
+    if not records:
+        raise _invalid("This match has no games.")
+    return records
+
+
+def _invalid(message: str) -> Refusal:
+    return Refusal("invalid", message)
+
+
+def _document(data: bytes) -> object:
+    if len(data) > MAX_BYTES:
+        raise Refusal("too_large", TOO_LARGE)
+    try:
+        return json.loads(data)
+    except json.JSONDecodeError as error:
+        reason = f"This file is not JSON: {error.msg} at line {error.lineno}, column {error.colno}."
+    except UnicodeDecodeError:
+        reason = "This file is not UTF-8 text. Save it as UTF-8 and try again."
+    except (RecursionError, ValueError):
+        reason = "This file is nested too deeply, or has too long a number, to be a game."
+    if not data.strip():
+        reason = "This file is empty."
+    elif data[0] <= 2:
+        reason = f"This is a packed (.egnb) file. {HOW_TO_UNPACK}"
+    elif data.startswith(b"PK"):
+        reason = "This is a zip archive. Unzip it, and import the files that are in it."
+    raise _invalid(reason)
+
+
+def _shaped(part: type[P], document: object) -> P:
+    try:
+        return part.model_validate(document)
+    except ValidationError as invalid:
+        error = invalid.errors(include_input=False)[0]
+    path = ""
+    for key in error["loc"]:
+        path += f" {key + 1}" if isinstance(key, int) else f", {key[:40]}"
+    path = re.sub(r"\b(game|deal|trick|call|phase|player)s(?= \d)", r"\1", path[2:])
+    reason = error["msg"].removeprefix("Value error, ").rstrip(".")
+    if error["type"] == "model_type":
+        reason = "This should be an object"
+    raise fault(path[:1].upper() + path[1:], f"{reason}.")
+
+
+def _read_game(game: FileGame, now: datetime) -> Record:
+    about = game.metadata
+    if not game.deals:
+        raise _invalid("This game has no deals.")
+    rules, description = read_rules(about.ruleset, about.description, len(game.deals))
+    given = [player.name for player in about.players[:4]] + [""] * 4
+    names = [given[seat] or f"Player {seat + 1}" for seat in SEATS]
+
+    warnings = []
+    if extra := list(about.ruleset.model_extra or ())[:5]:
+        keys = ", ".join(json.dumps(key[:30]) for key in extra)
+        warnings.append(
+            f"The ruleset has rules that EGN doesn't define, which were ignored: {keys}."
+        )
+    if about.ruleset.num_deals and about.ruleset.winning_score:
+        warnings.append("The ruleset has both num_deals and winning_score. The first was used.")
+    if len(about.players) > 4:
+        warnings.append("The file names more than four players. The first four were seated.")
+    start: Score = (0, 0)
+    if len(about.initial_score) == 2:
+        start = (about.initial_score[0], about.initial_score[1])
+    else:
+        warnings.append("The file has no starting score, so the game starts at 0–0.")
+
+    # The notation lets a dealer discard the upcard, which here is a house rule.
+    lenient = rules.model_copy(update={"discard_upcard": True})
+    records, deals = [], []
+    for number, file_deal in enumerate(game.deals, 1):
+        record, deal = _read_deal(file_deal, lenient, number, names, warnings)
+        records.append(record)
+        deals.append(deal)
+    if any(map(_upcard_discarded, deals)):
+        rules = lenient
+
+    score, over = _add_up(rules, start, deals, warnings)
+    if len(about.final_score) == 2 and tuple(about.final_score) != score:
+        said, found = _dash(about.final_score), _dash(score)
+        warnings.append(f"The file's final score is {said}, but its deals add up to {found}.")
+    return Record(
+        id=secrets.token_hex(12),
+        table=None,
+        public=False,
+        rated=False,
+        rules=rules,
+        seats=[SeatRecord(name=name) for name in names],
+        started_at=now,
+        finished_at=now,
+        seed=None,
+        ending="played_out" if over else "called_off",
+        start_score=start,
+        score=score,
+        winner=leader(score) if over else None,
+        source=Source(
+            title=about.title, description=description, date=about.date, warnings=warnings
+        ),
+        deals=records,
+    )
+
+
+def _upcard_discarded(deal: Deal) -> bool:
+    parted = (move for _, move in deal.moves if move.verb in ("discard", "give"))
+    return next(parted, None) == Move("discard", (deal.upcard,))
+
+
+def _dash(score: Sequence[int]) -> str:
+    return f"{score[0]}–{score[1]}"
+
+
+def _add_up(
+    rules: Rules, score: Score, deals: list[Deal], warnings: list[str]
+) -> tuple[Score, bool]:
+    played, over, warned = 0, is_over(rules, score, 0), False
+    for number, deal in enumerate(deals, 1):
+        if over and not warned:
+            warned = True
+            warnings.append(
+                f"Play goes on in deal {number}, though the game was over at {_dash(score)}. "
+                "The starting score may be wrong."
+            )
+        if deal.phase != "over":
+            warnings.append(f"Deal {number} is unfinished, and scores nothing.")
+            continue
+        points = result(deal).points
+        score = (score[0] + points[0], score[1] + points[1])
+        played += deal.maker is not None
+        over = over or is_over(rules, score, played)
+        # The notation doesn't say who deals after a deal that was thrown in.
+        if deal.maker is not None and deals[number:] and deals[number].dealer != next_dealer(deal):
+            warnings.append(f"Deal {number + 1} is dealt out of turn. A deal may be missing.")
+    return score, over
+
+
+def _read_deal(
+    given: FileDeal, rules: Rules, number: int, names: list[str], warnings: list[str]
+) -> tuple[DealRecord, Deal]:
+    walk = Steps(given, rules, number)
+    certain = list(takewhile(lambda s: not s.trick or is_known(s.move.cards[0]), walk.list))
+    if len(certain) == len(walk.list):
+        return _replay(walk, walk.list, names)
+    place = walk.list[len(certain)].place
+    try:
+        replayed = _replay(walk, walk.list, names)
+    except Refusal:
+        warnings.append(f"{place}: the deal can't be followed past an unknown card.")
+        return _replay(walk, certain, names)
+    warnings.append(f"{place}: each unknown card was taken to have lost its trick.")
+    return replayed
+
+
+def _replay(walk: Steps, steps: list[Step], names: list[str]) -> tuple[DealRecord, Deal]:
+    try:
+        rebuilt = rebuild(walk, steps, names)
+    except Refusal:
+        _refuse_plain_renege(steps, names)
+        raise
+    deal = new_deal(walk.rules, walk.deal.dealer, rebuilt.deck)
+    decisions = []
+    for index, (step, move) in enumerate(zip(steps, rebuilt.moves, strict=True)):
+        if move not in legal_moves(deal):
+            raise fault(step.place, _why_illegal(deal, move, names[step.seat], rebuilt.unknown))
+        deal = after(deal, move)
+        decision = Decision(seat=step.seat, move=str(move), by="person", player=None)
+        if step.notes:
+            decision["notes"] = step.notes
+        if index in rebuilt.guessed:
+            decision["guessed"] = True
+        decisions.append(decision)
+    record = DealRecord(
+        dealer=deal.dealer, deck=rebuilt.deck, moves=decisions, unknown=rebuilt.unknown
+    )
+    return record, deal
+
+
+def _refuse_plain_renege(steps: list[Step], names: list[str]) -> None:
+    """Where the hands don't add up, a renege that the tricks alone show is the better clue."""
+    plays = [step for step in steps if step.trick and is_known(step.move.cards[0])]
+    if len({step.move for step in plays}) < len(plays):
+        return  # A card that is played twice makes a renege out of nothing.
+    for index, step in enumerate(plays):
+        hand = tuple(later.move.cards[0] for later in plays[index:] if later.seat == step.seat)
+        deal = step.before._replace(hands=(hand,) * 4)
+        if step.move not in legal_moves(deal):
+            raise fault(step.place, _why_illegal(deal, step.move, names[step.seat]))
+
+
+def _why_illegal(deal: Deal, move: Move, name: str, unknown: Cards = ()) -> str:
+    if move.verb != "play":
+        return f"{name} can't {move}. {why_not(deal, move)}"
+    suit = RANKINGS[deal.trump].suit
+    led = suit[deal.trick[0][1]]
+    held = min((each.cards[0] for each in legal_moves(deal)), key=unknown.__contains__)
+    return (
+        f"{name} reneges, playing the {card_name(move.cards[0])} when {SUIT_NAMES[led]}s "
+        f"were led, while holding the {card_name(held)}."
+    )
