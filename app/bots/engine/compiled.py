@@ -78,13 +78,14 @@ def layout(struct: type) -> np.dtype[Any]:
 
 def blank(struct: type[Struct], length: int) -> list[Struct]:
     """An array of zeroed structs. Assigning one element to another copies it."""
-    return cast(list[Struct], np.zeros(length, layout(struct)))
+    return cast(list[Struct], np.zeros(length, layout(cast(type, struct))))
 
 
 def aligned(struct: type[Struct]) -> Struct:
     """One zeroed struct at the start of a cache line, where vectors load fastest."""
-    memory = np.zeros(layout(struct).itemsize + 64, np.uint8)
-    return cast(Struct, np.frombuffer(memory, layout(struct), 1, -memory.ctypes.data % 64)[0])
+    dtype = layout(cast(type, struct))
+    memory = np.zeros(dtype.itemsize + 64, np.uint8)
+    return cast(Struct, np.frombuffer(memory, dtype, 1, -memory.ctypes.data % 64)[0])
 
 
 @compiled

@@ -92,7 +92,8 @@ def _expected(deal: Sim, mind: Mind, way: int) -> float:
     total = 0.0
     for ending in range(ENDINGS):
         total += mind.forecast[way * ENDINGS + ending] * deal.worth[for_team(deal.turn, ending)]
-    return (-total if deal.turn & 1 else total) - way * deal.caution[deal.turn]
+    caution: float = deal.caution[deal.turn]
+    return (-total if deal.turn & 1 else total) - way * caution
 
 
 @inlined

@@ -64,14 +64,14 @@ class Trials(NamedTuple):
 
 
 class Position:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, pride: float = _PRIDE) -> None:
         public = view.public
         self.view = view
         self.stakes = stakes(public.rules, view.score, view.deals_played, public.dealer)
         self.sign = -1 if team_of(view.private.seat) else 1  # Turns team 0's points into its own.
         self._deals = undealt(public.rules, public.dealer, public.upcard)
         start, self.now = self._deals[START], self._deals[NOW]
-        start.worth[:] = (1 - _PRIDE) * self.stakes.worth + _PRIDE * start.worth
+        start.worth[:] = (1 - pride) * self.stakes.worth + pride * start.worth
         self._worth = self.sign * start.worth.astype(float)
         self._deals[NOW] = start
         self._history = [self.action(move) for _, move in public.bids if move.verb != "under"]
@@ -115,7 +115,7 @@ class Position:
         """Play each move out in about this many guesses, which are the same for every move."""
         actions: Ints = np.array([self.action(move) for move in moves], np.int64)
         weights, endings = np.empty(worlds, np.float32), np.empty((worlds, len(moves)), np.int64)
-        kept = simulate(self._deals, trained(), self._clues(), actions, seed, weights, endings)
+        kept = simulate(self._deals, trained(), self._clues(), actions, 0.0, seed, weights, endings)
         if not kept:  # No guess fitted, so nothing tells the moves apart.
             return Trials(np.ones(1), np.zeros((1, len(moves))))
         points = self._worth[endings[:kept]]

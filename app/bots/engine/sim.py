@@ -213,7 +213,7 @@ def _play(deal: Sim, card: int) -> None:
             deal.phase = OVER
 
 
-@compiled
+@entry_point
 def ending_with(deal: Sim, makers_tricks: int) -> int:
     """How the deal ends for team 0 if the makers take this many tricks."""
     if deal.maker == NOBODY:

@@ -27,6 +27,10 @@ class Stakes(NamedTuple):
     worth: Values  # The same chances, scaled so that they read as points.
     per_point: float  # The scale: how much chance a point is. Zero once the result is certain.
 
+    def chance_at(self, points: float) -> float:
+        chance = float(self.chance[0] + (points - self.worth[0]) * self.per_point)
+        return min(max(chance, 0), 1)
+
     def redeal_bonus(self) -> float:
         """The points by which a new deal by the same dealer beats one by the next."""
         return float(self.now - self.chance[THROWN_IN]) / self.per_point if self.per_point else 0.0

@@ -104,6 +104,7 @@ def simulate(
     mind: Mind,
     clues: Clues,
     actions: Ints,
+    whim: float,
     seed: int,
     weights: Floats,
     endings: Ints,
@@ -123,7 +124,7 @@ def simulate(
         for index in range(len(actions)):
             deals[TRIAL] = deals[WORLD]
             act(deals[TRIAL], actions[index])
-            endings[kept, index] = play_out(deals[TRIAL], mind, 0.0)
+            endings[kept, index] = play_out(deals[TRIAL], mind, whim)
         kept += 1
         if kept == len(weights):
             break
