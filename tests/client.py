@@ -150,15 +150,20 @@ def play(sockets, until=is_over, seed=0):
     """Play random legal moves for these people, and wait for the bots, until a view is reached."""
     rng = random.Random(seed)
     while not until(view := sockets[0].view):
-        for each in sockets:
-            each.until(lambda seen, step=view["step"]: seen["step"] >= step)
+        catch_up(sockets)
         movers = [s for s in sockets if s.view["legal"] and s.view["step"] == view["step"]]
         if movers:
             movers[0].send("move", step=view["step"], move=rng.choice(movers[0].view["legal"]))
         sockets[0].until(lambda seen, step=view["step"]: seen["step"] > step or until(seen))
-    for each in sockets:
-        each.until(lambda seen: seen["step"] >= view["step"])
+    catch_up(sockets)
     return view
+
+
+def catch_up(sockets):
+    """Read on until every socket has seen as much of the game as the first."""
+    step, game = sockets[0].view["step"], sockets[0].view["game_id"]
+    for each in sockets:
+        each.until(lambda view: view["step"] >= step and view.get("game_id") == game)
 
 
 def to_move(sockets):
