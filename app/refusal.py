@@ -23,7 +23,7 @@ def explain(errors: list[ErrorDetails]) -> str:
     lines = []
     for error in errors[:5]:
         field = ".".join(str(part)[:40] for part in error["loc"] if part != "body")
-        message = error["msg"].removeprefix("Value error, ")[:300]
+        message = error["msg"].removeprefix("Value error, ")[:600]
         if error["type"] == "extra_forbidden":
             message = "There is no such option"
         lines.append(f"{field}: {message}" if field else message)

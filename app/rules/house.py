@@ -1,5 +1,6 @@
 """The house rules, declared once. The form, the API schema and the rules page come from here."""
 
+from collections.abc import Callable
 from typing import Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -110,7 +111,34 @@ class Options(BaseModel):
     )
 
 
-_LONER_OPTIONS = ("loner_lead", "canadian_loner", "defend_alone", "partners_best")
+def _needs_going_alone(option: str) -> Callable[["Rules"], object]:
+    return lambda rules: option in rules.changed() and not rules.going_alone
+
+
+# Each senseless combination, under the reason for refusing it. Options are named in braces.
+_CLASHES: dict[str, Callable[["Rules"], object]] = {
+    "{benny} clashes with {no_trump}: the joker is always a trump.": (
+        lambda rules: rules.benny and rules.no_trump
+    ),
+    "{farmers_hand}, as a swap (go_under), clashes with {benny}: the kitty is too big.": (
+        lambda rules: rules.farmers_hand == "go_under" and rules.benny
+    ),
+    "{farmers_hand}, as a swap (go_under), needs 24 {deck}.": (
+        lambda rules: rules.farmers_hand == "go_under" and rules.deck > 24
+    ),
+    "{deals} clashes with {win_by_two}: a game of fixed length can't go on.": (
+        lambda rules: rules.deals and rules.win_by_two
+    ),
+    "{deals} clashes with {target}: a game ends by one or the other.": (
+        lambda rules: rules.deals and rules.target
+    ),
+    "A game needs {target} or {deals}.": lambda rules: not (rules.deals or rules.target),
+} | {
+    f"{{{option}}} needs {{going_alone}}.": _needs_going_alone(option)
+    for option in ("loner_lead", "canadian_loner", "defend_alone", "partners_best")
+}
+_TITLES = {name: f"“{field.title}”" for name, field in Options.model_fields.items()}
+CLASHES = tuple(reason.format_map(_TITLES) for reason in _CLASHES)
 
 
 class Rules(Options):
@@ -118,30 +146,10 @@ class Rules(Options):
 
     @model_validator(mode="after")
     def _refuse_clashes(self) -> Self:
-        go_under = self.farmers_hand == "go_under"
-        clashes = {
-            "benny clashes with no_trump: the joker is always a trump": (
-                self.benny and self.no_trump
-            ),
-            "farmers_hand go_under clashes with benny: it needs a kitty of three": (
-                go_under and self.benny
-            ),
-            "farmers_hand go_under clashes with a larger deck: it needs a kitty of three": (
-                go_under and self.deck > 24
-            ),
-            "deals clashes with win_by_two: a game of fixed length can't go on": (
-                self.deals and self.win_by_two
-            ),
-            "deals clashes with target: a game ends by one or the other": (
-                self.deals and self.target
-            ),
-            "A game needs a target or a number of deals": not (self.deals or self.target),
-        } | {
-            f"{option} needs going_alone": option in self.changed() and not self.going_alone
-            for option in _LONER_OPTIONS
-        }
-        if reasons := [reason for reason, applies in clashes.items() if applies]:
-            raise ValueError(". ".join(reasons) + ".")
+        if reasons := [reason for reason, applies in _CLASHES.items() if applies(self)]:
+            # A person knows an option by its title, and a program by its name.
+            names = {name: f"{title} ({name})" for name, title in _TITLES.items()}
+            raise ValueError(" ".join(reasons).format_map(names))
         return self
 
     def changed(self) -> dict[str, object]:

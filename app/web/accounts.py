@@ -220,9 +220,9 @@ def _inherit_seat(guest: str, account: str, table: Table) -> Setup:
 
 
 def _merge(db: Connection, guest: str, account: Player) -> None:
+    store.merge_player(db, guest, account.id)  # First, as it needs to know who the guest was.
     accounts.absorb(db, guest, account)
     manners.inherit(db, guest, account.id)
-    store.merge_player(db, guest, account.id)
 
 
 def _erase(db: Connection, player: str) -> None:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from app.players import accounts, manners, ratings
-from app.rules.house import describe
+from app.rules.house import CLASHES, PRESETS, describe
 from app.tables import listing
 from app.tables.opening import read_code
 from app.tables.state import no_such_table
@@ -55,7 +55,8 @@ async def invite_qr(request: Request, typed: str) -> Response:
 
 @router.get("/rules")
 async def rules(request: Request, me: Visitor) -> Response:
-    return page(request, "rules.html", me)
+    headings = {name: [title for title, _ in describe(each)] for name, each in PRESETS.items()}
+    return page(request, "rules.html", me, preset_rules=headings, clashes=CLASHES)
 
 
 @router.get("/leaderboard")

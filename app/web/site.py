@@ -11,6 +11,8 @@ from app.bots.pool import Bots
 from app.db import presence
 from app.db.database import Database
 from app.paths import STATIC, TEMPLATES
+from app.records.clerk import Clerk
+from app.records.reviews import Reviews
 from app.refusal import Refusal
 from app.settings import Settings
 from app.tables.lobby import Lobby
@@ -44,6 +46,8 @@ class Site:
         self.rooms = Rooms(self.services)
         self.lobby = Lobby(self.services)
         self.quick_match = QuickMatch(self.rooms)
+        self.clerk = Clerk()
+        self.reviews = Reviews(database, self.services.tasks)
         self.hashing = asyncio.Semaphore(2)  # Each password hash takes 64 MB.
 
     async def start(self) -> None:
@@ -54,7 +58,7 @@ class Site:
     async def stop(self) -> None:
         self.services.notifier.close()
         await self.services.tasks.cancel()
-        await self.bots.close()
+        await asyncio.gather(self.bots.close(), self.clerk.close(), self.reviews.close())
         with suppress(SQLAlchemyError, TimeoutError):  # Then presence just expires.
             async with asyncio.timeout(1):
                 await self.database.write(presence.withdraw, self.services.process)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from app.bots.levels import Level
 from app.players.text import TableName
-from app.rules.house import Options, Preset
+from app.rules.house import Options, Preset, Rules
 from app.tables import listing
 from app.tables.decide import house_rules
 from app.tables.messages import Listing
@@ -19,13 +19,16 @@ from app.web.deps import Here, Me, table_code
 router = APIRouter(prefix="/api", tags=["tables"])
 
 
-class NewTable(BaseModel):
+class RulesChoice(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    name: TableName = ""
-    public: bool = False
     preset: Preset = "standard"
     rules: Options | None = Field(default=None, description="Overrides the preset.")
+
+
+class NewTable(RulesChoice):
+    name: TableName = ""
+    public: bool = False
     pace: Pace = "normal"
     timer: Timer | None = Field(default=None, description="Seconds for a turn.")
     hints: bool = False
@@ -47,6 +50,12 @@ class Code(BaseModel):
 class Tables(BaseModel):
     tables: list[Listing]
     next: str | None = Field(default=None, description="The `cursor` for the next page.")
+
+
+@router.post("/rules")
+async def resolve_rules(body: RulesChoice) -> Rules:
+    """Every option of a choice of rules, or a 422 that names what clashes. Nothing is stored."""
+    return house_rules(body.preset, body.rules)
 
 
 @router.post("/tables", status_code=201)

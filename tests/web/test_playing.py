@@ -158,8 +158,8 @@ def test_the_seed_hash_is_shown_before_the_first_deal_and_each_game_has_its_own(
         ({"rules": {"jokers": True}}, "rules.jokers"),
         ({"rules": {"target": 22}}, "rules.target"),
         ({"rules": {"deck": 52}}, "rules.deck"),
-        ({"rules": {"benny": True, "no_trump": True}}, "benny clashes with no_trump"),
-        ({"preset": "basic", "rules": {"defend_alone": True}}, "defend_alone needs going_alone"),
+        ({"rules": {"benny": True, "no_trump": True}}, "(benny) clashes with “No trump”"),
+        ({"preset": "basic", "rules": {"defend_alone": True}}, "(defend_alone) needs"),
         ({"preset": "martian"}, "preset"),
     ],
 )
