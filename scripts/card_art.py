@@ -182,8 +182,12 @@ def drawings() -> dict[str, str]:
         for rank in COURTS
     }
     art |= {f"card-{rank}{suit}": face(rank, suit) for rank in RANKS for suit in "cdhs"}
+    for suit in "hs":  # The 6 and the 4 that keep score are read by their pips alone.
+        for rank, rows in (("6", (26, 70, 114)), ("4", (26, 114))):
+            pips = [pip(suit, x, y, 1.3) for x in (28, 72) for y in rows]
+            art[f"card-{rank}{suit}"] = "".join(pips)
     return art | {
-        "card-B": outlined(JESTER) + both_ends(star),
+        "card-B": f'<g transform="translate(0 -4)">{outlined(JESTER)}</g>' + star,
         "card-Xx": query,
         "card-back": back(),
     }

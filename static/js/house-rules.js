@@ -13,10 +13,10 @@ export class HouseRules extends HTMLElement {
 
   connectedCallback() {
     this.value = preferences();
-    this.oninput = ({ target }) => {
+    this.addEventListener("input", ({ target }) => {
       const preset = target instanceof HTMLInputElement && target.name === "preset" && target.value;
       this.#describe(preset ? this.#show({ preset, rules: {} }) : this.value);
-    };
+    });
   }
 
   /**
