@@ -6,11 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.support import fail, open_database, read_settings
+from app.cli.support import fail, find_player, open_database, read_settings
 
 if TYPE_CHECKING:
-    from sqlalchemy import Connection
-
     from app.players.identity import Player
 
 commands = typer.Typer(help="Look after the site's players.", no_args_is_help=True)
@@ -54,7 +52,7 @@ def reset_password(who: Who) -> None:
 
     password = "-".join(secrets.token_hex(2) for _ in range(4))
     with open_database(read_settings()) as database, database.writer.begin() as db:
-        player = _find(db, who)
+        player = find_player(db, who)
         if not player.username:
             fail(f"{player.name} is a guest, and has no password.")
         accounts.set_password(db, player.id, accounts.hash_password(password))
@@ -65,17 +63,6 @@ def _change(who: str, **values: object) -> "Player":
     from app.players import identity
 
     with open_database(read_settings()) as database, database.writer.begin() as db:
-        player = _find(db, who)
+        player = find_player(db, who)
         identity.change(db, player.id, **values)
     return player
-
-
-def _find(db: "Connection", who: str) -> "Player":
-    from app.players import accounts, identity
-
-    # An id comes first, or a username that spelt somebody's id could take their ban.
-    wanted = accounts.fold_username(who)
-    if player := identity.current_ids(db, [wanted]).get(wanted):
-        return identity.look_up(db, [player])[player]
-    account = accounts.find_account(db, wanted)
-    return account.player if account else fail(f"There is no player {who!r}.")

@@ -7,7 +7,10 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import typer
 
 if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
     from app.db.database import Database
+    from app.players.identity import Player
     from app.settings import Settings
 
 
@@ -48,3 +51,14 @@ def open_database(settings: "Settings") -> Iterator["Database"]:
             fail(f"Can't use the database at {database.whereabouts}: {cause}")
         except Refusal as refusal:
             fail(refusal.message)
+
+
+def find_player(db: "Connection", who: str) -> "Player":
+    from app.players import accounts, identity
+
+    # An id comes first, or a username that spelt somebody's id could take their ban.
+    wanted = accounts.fold_username(who)
+    if player := identity.current_ids(db, [wanted]).get(wanted):
+        return identity.look_up(db, [player])[player]
+    account = accounts.find_account(db, wanted)
+    return account.player if account else fail(f"There is no player {who!r}.")

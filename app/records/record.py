@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
-from typing import Literal, NotRequired, TypeAlias
+from typing import Any, Literal, NotRequired, TypeAlias
 
 from pydantic import BaseModel
 from typing_extensions import TypedDict
 
 from app.bots.levels import Level
-from app.rules.cards import Cards, Seat, Team
+from app.rules.cards import Card, Cards, Seat, Team
 from app.rules.deal import Deal
 from app.rules.game import Game, deal_again, new_game, play
 from app.rules.house import Rules
-from app.rules.moves import parse_move
+from app.rules.moves import Move, parse_move
 from app.rules.scoring import Score
 
 Chooser: TypeAlias = Literal[
@@ -24,7 +24,7 @@ Chooser: TypeAlias = Literal[
 ]
 Ending: TypeAlias = Literal["played_out", "conceded", "called_off", "abandoned"]
 
-UNKNOWN = "Xx"  # How a card is shown when an imported file does not name it.
+UNKNOWN = Card("Xx")  # How a card is shown when an imported file does not name it.
 
 
 class Decision(TypedDict):
@@ -108,6 +108,24 @@ def positions(record: Record) -> Iterator[tuple[Game, Decision | None]]:
 
 def final_deals(record: Record) -> list[Deal]:
     return [game.deal for game, decision in positions(record) if decision is None]
+
+
+def known_move(decision: Decision) -> Move:
+    """The move, without any card that is only our guess."""
+    move = parse_move(decision["move"])
+    return move._replace(cards=(UNKNOWN,) * len(move.cards)) if "guessed" in decision else move
+
+
+def as_known(record: Record) -> dict[str, Any]:
+    """A record as JSON values, with no card in it that an import made up."""
+    values = record.model_dump(mode="json")
+    if record.source:
+        for deal, shown in zip(record.deals, values["deals"], strict=True):
+            del shown["unknown"]
+            shown["deck"] = [UNKNOWN if card in deal.unknown else card for card in deal.deck]
+            for decision in shown["moves"]:
+                decision["move"] = str(known_move(decision))
+    return values
 
 
 def follow_merges(game: Summary, accounts: Mapping[str, str]) -> None:

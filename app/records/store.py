@@ -1,17 +1,17 @@
 """Writing games to the database, with the shelves and totals that make reading them quick."""
 
-import zlib
+import time
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
-from pydantic import TypeAdapter
 from sqlalchemy import Connection, Insert, Table, delete, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from app.db.record_schema import COUNTS, company, games, grades, reviews, shelves, totals
 from app.db.schema import players
-from app.records.record import DealRecord, Record, Summary, final_deals, follow_merges
+from app.records.record import Record, Summary, as_known, final_deals, follow_merges
+from app.records.stored import Stored
 from app.records.tally import BOT, company_of, result_for, tally
 from app.rules.deal import Deal
 
@@ -19,28 +19,8 @@ ALL = ""  # The shelf that has every one of a player's games.
 PUBLIC = "public"
 IMPORTED = "result:imported"
 
-_DEALS = TypeAdapter(list[DealRecord])
 _INSERT_GAME = insert(games)
 _INSERT_SHELVES = insert(shelves)
-
-
-class Stored(NamedTuple):
-    """A record as the `games` table holds it."""
-
-    id: str
-    summary: str
-    deals: bytes
-
-    @classmethod
-    def of(cls, record: Record) -> "Stored":
-        summary = record.model_dump_json(exclude={"deals"}, exclude_defaults=True)
-        return cls(record.id, summary, zlib.compress(_DEALS.dump_json(record.deals), 1))
-
-    def record(self) -> Record:
-        deals = _DEALS.validate_json(zlib.decompress(self.deals))
-        return Record.model_construct(
-            **vars(Summary.model_validate_json(self.summary)), deals=deals
-        )
 
 
 def save_game(db: Connection, record: Record, deals: Sequence[Deal]) -> None:
@@ -52,9 +32,11 @@ def save_game(db: Connection, record: Record, deals: Sequence[Deal]) -> None:
 def save_imports(db: Connection, owner: str, imports: Sequence[Stored]) -> None:
     """Store imported games, which are on their owner's shelves alone and in nobody's totals."""
     db.execute(_INSERT_GAME, [game._asdict() for game in imports])
+    now = time.time()
     rows = [
-        {"player": owner, "shelf": shelf, "at": summary.finished_at.timestamp(), "game": summary.id}
-        for summary in (Summary.model_validate_json(game.summary) for game in imports)
+        # A match's games are a moment apart, to keep their order.
+        {"player": owner, "shelf": shelf, "at": now + index / 1e6, "game": game.id}
+        for index, game in enumerate(imports)
         for shelf in (ALL, IMPORTED)
     ]
     db.execute(_INSERT_SHELVES, rows)
@@ -179,4 +161,4 @@ def player_records(db: Connection, player: str) -> Iterator[dict[str, Any]]:
     mine = select(games).join(shelves, shelves.c.game == games.c.id)
     mine = mine.where(shelves.c.player == player, shelves.c.shelf == ALL).order_by(shelves.c.at)
     for row in db.execute(mine):
-        yield Stored(*row).record().model_dump(mode="json")
+        yield as_known(Stored(*row).record())

@@ -4,7 +4,7 @@ import json
 import re
 import secrets
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from itertools import takewhile
 from typing import TypeVar
 
@@ -48,9 +48,8 @@ def read_file(data: bytes) -> list[Record]:
         raise _invalid(f"This is not a game: its fileType must be “{GAME}” or “{MATCH}”.")
     if not re.fullmatch(r"(1(\.\d+){0,2})?", header.version.strip()):
         raise _invalid("This site reads versions 1.0 to 1.6 of the notation, and this is another.")
-    now = datetime.now(UTC)
     if kind == GAME:
-        return [_read_game(_shaped(FileGame, document), now)]
+        return [_read_game(_shaped(FileGame, document))]
 
     match = _shaped(FileMatch, document)
     players = {player.id: player for player in match.metadata.players}
@@ -63,7 +62,7 @@ def read_file(data: bytes) -> list[Record]:
             game.metadata.players = [players[each] for each in entry.players]
         game.metadata.title = game.metadata.title or match.metadata.title
         try:
-            records.append(_read_game(game, now + timedelta(microseconds=number)))
+            records.append(_read_game(game))
         except Refusal as refusal:
             raise _invalid(f"Game {number}. {refusal.message}") from None
     if not records:
@@ -110,7 +109,7 @@ def _shaped(part: type[P], document: object) -> P:
     raise fault(path[:1].upper() + path[1:], f"{reason}.")
 
 
-def _read_game(game: FileGame, now: datetime) -> Record:
+def _read_game(game: FileGame) -> Record:
     about = game.metadata
     if not game.deals:
         raise _invalid("This game has no deals.")
@@ -148,8 +147,9 @@ def _read_game(game: FileGame, now: datetime) -> Record:
     if len(about.final_score) == 2 and tuple(about.final_score) != score:
         said, found = _dash(about.final_score), _dash(score)
         warnings.append(f"The file's final score is {said}, but its deals add up to {found}.")
+    now = datetime.now(UTC)
     return Record(
-        id=secrets.token_hex(12),
+        id=secrets.token_hex(10),
         table=None,
         public=False,
         rated=False,

@@ -142,7 +142,7 @@ class Steps:
         seat = self.deal.turn
         if self.deal.phase == "order" and (kitty := self._exchange(None, 3, seat)):
             self.kitty = kitty
-            self._take(place, Move("under", self._exchange(seat, 3) or (Card(UNKNOWN),) * 3))
+            self._take(place, Move("under", self._exchange(seat, 3) or (UNKNOWN,) * 3))
 
     def _prepare(self) -> list[Step]:
         """The turns between the call and the first lead."""
@@ -163,7 +163,7 @@ class Steps:
                 cards = self._exchange(seat, 1) if phase == "make_room" else ()
                 if discard and not cards:
                     cards, discard = self._cards([discard], place), None
-            move = Move("give" if phase == "give" else "discard", cards or (Card(UNKNOWN),))
+            move = Move("give" if phase == "give" else "discard", cards or (UNKNOWN,))
             steps.append(self._take(place, move, implied=not cards))
         if any(each.cards for each in self._exchanges):
             raise fault(place, "cardExchanges holds an exchange that the rules have no place for.")

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from app.records.egn.ruleset import write_rules
 from app.records.egn.shape import DISCARD_KEY, GAME, MAX_DEALS, MAX_NOTES, MAX_TEXT, REDEAL_NOTE
-from app.records.record import UNKNOWN, DealRecord, Record
+from app.records.record import UNKNOWN, DealRecord, Record, known_move
 from app.rules.cards import BENNY, SEATS, partner_of
 from app.rules.deal import after, new_deal
 from app.rules.house import Rules
@@ -76,7 +76,7 @@ def _deal(rules: Rules, record: DealRecord, grades: Mapping[int, str]) -> dict[s
 
     for index, decision in enumerate(record.moves):
         seat, move, guessed = decision["seat"], parse_move(decision["move"]), "guessed" in decision
-        cards = [UNKNOWN] * len(move.cards) if guessed else list(move.cards)
+        cards = list(known_move(decision).cards)
         notes = decision.get("notes", [])
         if index in grades and grades[index] not in notes:
             notes = [grades[index], *notes]

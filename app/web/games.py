@@ -1,5 +1,0 @@
-"""Past games: the history, a game's record and its replay."""
-
-from fastapi import APIRouter
-
-router = APIRouter()

@@ -1,0 +1,56 @@
+"""The API for a game's review, and for trying one of its decisions again."""
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, Field
+
+from app.bots.review import Review
+from app.records import grading
+from app.records.record import positions
+from app.refusal import Refusal
+from app.tables.opening import open_practice
+from app.web.deps import Here, Me, Visitor
+from app.web.games.records import Wanted, json_response
+
+router = APIRouter(prefix="/api/games", tags=["games"])
+
+
+class Waiting(BaseModel):
+    progress: float = Field(description="From 0 to 1.")
+    ahead: int = Field(description="Reviews that come before this one.")
+
+
+class Position(BaseModel):
+    deal: int = Field(ge=0, description="From 0, as in a review's verdicts.")
+    index: int = Field(ge=0, description="How many of the deal's moves to keep.")
+
+
+class Opened(BaseModel):
+    code: str
+
+
+@router.get("/{id}/review", responses={200: {"model": Review}, 202: {"model": Waiting}})
+async def review(request: Request, site: Here, me: Visitor, game: Wanted) -> Response:
+    """The first request starts the review. Ask again until the answer is 200."""
+    status = await site.reviews.status(game.record.id)
+    if status is None:
+        site.limits.spend("reviews", request, me.id if me else None)
+        status = await site.reviews.ask(game.record.id)
+    if not isinstance(status, Review):
+        return json_response(status._asdict(), 202)
+    people = [
+        {"id": each.player, "seat": each.seat, **vars(each.performance)}
+        for each in grading.by_player(game.record, status)
+        if each.player
+    ]
+    return json_response(vars(status) | {"people": people})
+
+
+@router.post("/{id}/practice", status_code=201)
+async def try_again(request: Request, site: Here, me: Me, game: Wanted, at: Position) -> Opened:
+    """A private table where the caller has the seat that is to move, and bots have the others."""
+    for position, _ in positions(game.record):
+        deal = position.deal
+        if (position.number - 1, len(deal.moves)) == (at.deal, at.index) and deal.turn is not None:
+            site.limits.spend("tables", request, me.id)
+            return Opened(code=await site.database.write(open_practice, me.id, deal.turn, position))
+    raise Refusal("invalid", "Nobody is to move at that point of the game.")
