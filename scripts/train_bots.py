@@ -35,15 +35,17 @@ from app.bots.engine.instinct import (
 )
 from app.bots.engine.position import WEIGHTS, parts
 from app.bots.engine.sim import Sim, act, choices, for_team, is_settled, naming
-from app.bots.engine.tables import ENDINGS, JOKER, NO_TRUMP
+from app.bots.engine.stakes import stakes
+from app.bots.engine.tables import ENDINGS, JOKER, NO_TRUMP, SWINGS
 from app.bots.engine.translate import undealt
 from app.bots.engine.worlds import any_of
 from app.rules.house import PRESETS, Preset, Rules
 
-TABLES, DEALS_A_TABLE = 16, 128  # One step of learning.
+TABLES, DEALS_A_TABLE = 32, 64  # One step of learning.
 LEARNING_RATE, WEIGHT_DECAY = 0.004, 0.02
 # Few deals reach round two, so the commoner turns are learned from only now and then.
 ROUND_ONE_SHARE, CARD_SHARE = 0.25, 0.2
+SCORES = (*range(10), 2, 3, 4, 8, 9)
 
 
 @compiled
@@ -111,7 +113,7 @@ def learn_card(deals: list[Sim], mind: Mind, slope: Mind, legal: int) -> None:
     deal, gains = deals[1], slope.scores
     for card in range(JOKER + 1):
         if legal >> card & 1:
-            gains[card] = deal.worth[try_out(deals, mind, card)]
+            gains[card] = SWINGS[try_out(deals, mind, card)]
     score(deal, mind, legal)
     top, total, mean = -1e9, 0.0, 0.0
     for card in range(JOKER + 1):
@@ -126,7 +128,7 @@ def learn_card(deals: list[Sim], mind: Mind, slope: Mind, legal: int) -> None:
     for card in range(JOKER + 1):
         if legal >> card & 1:
             features = describe_turn(deal) + describe_card(deal, card)
-            sense(mind.cards, mind.hidden, features)
+            sense(mind.cards.rows, mind.hidden, features)
             mind.forecast[0] = mind.scores[card] / total * (mean / total - gains[card])
             blame(mind.cards, slope.cards, mind, features, 1)
 
@@ -174,7 +176,9 @@ def train(seed: int, steps: int, out: Path) -> None:
     for step in range(1, steps + 1):
         for _ in range(TABLES):
             rules = some_rules(rng)
-            practise(undealt(rules, 0, rules.pack[0]), mind, slope, rng.getrandbits(31))
+            at_stake = stakes(rules, (rng.choice(SCORES), rng.choice(SCORES)), 0, 0)
+            deals = undealt(rules, 0, rules.pack[0], at_stake)
+            practise(deals, mind, slope, rng.getrandbits(31))
         rate = LEARNING_RATE * min(step / 20, 1) * (1 - step / steps)
         for name, (mean, square) in moments.items():  # AdamW.
             mean += 0.2 * (slopes[name] - mean)
@@ -191,7 +195,7 @@ def train(seed: int, steps: int, out: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuild the bots' weights by self-play.")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--steps", type=int, default=7000)
+    parser.add_argument("--steps", type=int, default=5500)
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     args = parser.parse_args()
     train(args.seed, args.steps, args.out)

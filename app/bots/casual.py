@@ -1,7 +1,7 @@
 """The casual bot: the seven tips and nothing more. It is the yardstick for the other levels."""
 
-from app.bots.seen import high_trumps, is_boss, plays_last, trumps_after, winning
-from app.rules.cards import RANKINGS, Card, partner_of, team_of
+from app.bots.seen import high_trumps, is_boss, is_making, plays_last, trumps_after, winning
+from app.rules.cards import RANKINGS, Card, partner_of
 from app.rules.moves import PASS, PLAY, REDEAL, Move
 from app.rules.view import View
 
@@ -42,8 +42,7 @@ def _lead(view: View, cards: list[Card]) -> Card:
     """The cards run from lowest to highest, here and in `_follow`."""
     public = view.public
     suit = RANKINGS[public.trump].suit
-    making = public.maker is not None and team_of(public.maker) == team_of(view.private.seat)
-    fitting = [card for card in cards if (suit[card] == public.trump) == making]
+    fitting = [card for card in cards if (suit[card] == public.trump) == is_making(view)]
     return (fitting or cards)[-1]
 
 

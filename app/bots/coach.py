@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from app.bots.seen import (
     high_trumps,
     is_boss,
+    is_making,
     plays_last,
+    points_are_settled,
     trump_named,
     trumps_after,
     unseen,
@@ -23,6 +25,8 @@ def reason(view: View, move: Move, odds: Mapping[Move, float]) -> str:
     """`odds` has the chance of taking three tricks after each legal call."""
     if len(view.private.legal) == 1:
         return "It is the only move that the rules allow."
+    if points_are_settled(view.public):
+        return "The points for this deal are already decided, so any card will do."
     match move.verb:
         case "order" | "call":
             return _why_call(view, move, odds[move])
@@ -106,11 +110,6 @@ def _why_discard(view: View, card: Card) -> str:
     return f"The {card_name(card)} is the card that you will miss least."
 
 
-def _is_making(view: View) -> bool:
-    maker = view.public.maker
-    return maker is not None and team_of(maker) == team_of(view.private.seat)
-
-
 def _left_fell_under_right(view: View) -> bool:
     """Whether an opponent's left bower has just followed the right bower."""
     public = view.public
@@ -128,7 +127,7 @@ def _left_fell_under_right(view: View) -> bool:
 
 def _why_lead(view: View, card: Card) -> str:
     ranking, trump = RANKINGS[view.public.trump], view.public.trump
-    name, making = card_name(card), _is_making(view)
+    name, making = card_name(card), is_making(view)
     trumps_out = any(ranking.suit[other] == trump for other in unseen(view))
     side = [held for held in view.private.hand if ranking.suit[held] != trump]
     if ranking.suit[card] == trump:

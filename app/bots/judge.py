@@ -17,7 +17,7 @@ from app.rules.moves import Move
 from app.rules.view import View, view
 
 # Guesses at the hidden cards: for a first look, and again if a move may have lost something.
-FIRST_LOOK, SECOND_LOOK = (300, 1200) if FAST else (4, 8)
+FIRST_LOOK, SECOND_LOOK = (300, 1200) if FAST else (4, 4)
 _SEEDS = (101, 102)  # Not the expert's, whose luck in sampling would then pass for judgement.
 
 
@@ -80,7 +80,7 @@ def _verdict(number: int, step: Step, move: Move, seen: View) -> Verdict:
     position = Position(seen, pride=0)
     kinds = position.kinds()
     made = next(index for index, kind in enumerate(kinds) if move in kind)
-    moves = [move if move in kind else kind[-1] for kind in kinds]
+    moves = [move if move in kind else strong.plainest(seen, kind) for kind in kinds]
     trials = _trials(position, moves, made)
     means = trials.means().round(3).tolist()
     best = max(range(len(moves)), key=lambda index: (means[index], index == made))

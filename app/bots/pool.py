@@ -11,6 +11,7 @@ from app.rules.view import View
 
 PATIENCE = 1.5  # Seconds, about as long as a person takes over a card.
 MAX_BACKLOG = 600  # More questions than this could not be answered within that time.
+STUCK_AFTER = 5.0  # Seconds without any answer, after which the worker is replaced.
 
 
 class Hint(NamedTuple):
@@ -22,7 +23,7 @@ class Bots:
     def __init__(self) -> None:
         self.decisions = 0  # Every move asked for, forced and casual ones too.
         self.fallbacks = 0  # Those that the casual bot made because the worker could not.
-        self.worker = Worker("app.bots.strong", stuck_after=5)
+        self.worker = Worker("app.bots.strong", stuck_after=STUCK_AFTER)
 
     async def start(self) -> None:
         """Start the worker. Until it is warm, the casual bot moves."""

@@ -1,8 +1,9 @@
 """What a careful player works out from a view."""
 
-from app.rules.cards import RANKINGS, Card, Cards, Trump, printed_suit
+from app.rules.cards import RANKINGS, Card, Cards, Trump, printed_suit, team_of
 from app.rules.deal import Play, trick_winner
 from app.rules.moves import Move
+from app.rules.scoring import outcome
 from app.rules.view import Public, View
 
 
@@ -35,6 +36,21 @@ def winning(public: Public) -> Play:
 
 def plays_last(public: Public) -> bool:
     return len(public.trick) + len(public.idle) == 3
+
+
+def is_making(view: View) -> bool:
+    maker = view.public.maker
+    return maker is not None and team_of(maker) == team_of(view.private.seat)
+
+
+def points_are_settled(public: Public) -> bool:
+    """Whether the tricks that are left can't change what the deal scores."""
+    if public.maker is None:
+        return False
+    taken = sum(team_of(trick.winner) == team_of(public.maker) for trick in public.tricks)
+    lone = {"alone": public.alone, "defended_alone": public.lone_defender is not None}
+    at_most = taken + 5 - len(public.tricks)
+    return outcome(public.rules, taken, **lone) == outcome(public.rules, at_most, **lone)
 
 
 def trump_named(view: View, call: Move) -> Trump:

@@ -4,11 +4,12 @@ import random
 
 import numpy as np
 
-from app.bots import coach
+from app.bots import casual, coach
 from app.bots.engine.compiled import FAST
 from app.bots.engine.position import Position
 from app.bots.levels import Level
-from app.rules.cards import SEATS
+from app.bots.seen import plays_last, points_are_settled, winning
+from app.rules.cards import RANKINGS, SEATS, team_of
 from app.rules.game import new_game, play
 from app.rules.house import PRESETS
 from app.rules.moves import REDEAL, Move
@@ -18,7 +19,7 @@ from app.rules.view import View, view
 CLUB_CAUTION, CLUB_BID_ERROR, CLUB_CARD_ERROR = 0.3, 0.2, 0.02
 
 # Expert guesses at the hidden cards in rounds of this many, until one move is clearly best.
-ROUNDS = (40, 60, 120) if FAST else ()
+ROUNDS = (32, 48, 80) if FAST else ()
 CLEAR = 2.0  # Standard errors.
 TRUST = 0.4  # How much the network's opinion of a card counts beside the trials.
 HOPELESS = 0.3  # A card that looks this many points worse than another is not tried.
@@ -30,19 +31,19 @@ def warm_up() -> None:
     game = new_game(rules, SEATS[-1], rules.pack)
     hint(view(game, 0))
     position = Position(view(play(game, Move("order")), SEATS[-1]))
-    position.chance_to_make(Move("order"))
     position.try_out(position.view.private.legal, 1, 0)
 
 
 def choose(level: Level, view: View) -> Move:
+    if points_are_settled(view.public):  # Any card will do, so play the one that people expect.
+        return casual.choose(view)
     position = Position(view)
     return _club(position) if level == "club" else _expert(position)
 
 
 def hint(view: View) -> tuple[Move, str]:
-    position = Position(view)
-    move = _expert(position)
-    return move, explain(position, move)
+    move = choose("expert", view)
+    return move, explain(Position(view), move)
 
 
 def explain(position: Position, move: Move) -> str:
@@ -51,16 +52,24 @@ def explain(position: Position, move: Move) -> str:
     return coach.reason(position.view, move, odds)
 
 
+def plainest(view: View, equals: list[Move]) -> Move:
+    """Of cards that are as good as each other, the one least likely to mislead a partner."""
+    public, highest, lowest = view.public, equals[0], equals[-1]
+    if not public.trick:
+        return highest if public.phase in ("play", "give") else lowest
+    wins = RANKINGS[public.trump].beats(highest.cards[0], winning(public)[1])
+    return highest if wins and not plays_last(public) else lowest
+
+
 def _is_claim(move: Move) -> bool:
     return move == REDEAL or move.verb == "under"
 
 
 def _impressions(position: Position) -> dict[Move, float]:
     """The moves worth a thought, each with the points that the networks give it."""
-    moves = [move for move in position.view.private.legal if not _is_claim(move)]
+    moves = [plainest(position.view, kind) for kind in position.kinds() if not _is_claim(kind[0])]
     # When a lone march wins no more than a march does, a loner just gives up a partner's help.
-    chance = position.stakes.chance[:: position.sign]
-    if position.stakes.per_point and chance[-1] == chance[-2]:
+    if position.stakes.winning_endings(team_of(position.view.private.seat)) > 1:
         moves = [move for move in moves if not (move.alone and move._replace(alone=False) in moves)]
     return dict(zip(moves, position.instincts(moves), strict=True))
 
@@ -80,8 +89,7 @@ def _expert(position: Position) -> Move:
     favourite = max(looks, key=looks.__getitem__)
     if not favourite.cards:  # The network judges a bid better than a few hundred trials could.
         return _or_claim(position, favourite)
-    moves = [max(kind, key=looks.__getitem__) for kind in position.kinds()]
-    moves = [move for move in moves if looks[move] > looks[favourite] - HOPELESS]
+    moves = [move for move in looks if looks[move] > looks[favourite] - HOPELESS]
     return _race(position, moves, [TRUST * looks[move] for move in moves])
 
 

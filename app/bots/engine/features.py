@@ -53,8 +53,11 @@ def describe_bid(deal: Sim, trump: int) -> tuple[int, ...]:
         side_suits += suit != trump and hand & IN_SUIT[trump, suit] != 0
     green_promise = max(_promise(deal, green), _promise(deal, NEXT_SUIT[green]))
     loner = 1 + (deal.maker == (deal.turn + 1) & 3) if deal.phase == DEFEND else 0
+    urgency = deal.winning_endings[deal.turn & 1] * 4 + deal.winning_endings[1 - (deal.turn & 1)]
     return (
         turn * 4 + kinship,
+        urgency * 8 + (turn & 7),
+        urgency * 4 + min(count(trumps), 3),
         _holding(hand, trump, trump),
         _holding(hand, trump, following),
         max(greens[0], greens[1]),

@@ -48,40 +48,40 @@ class Mind:
 
 
 @compiled
-def _input(net: Net, features: tuple[int, ...], first_feature: int, unit: int) -> float:
-    """One unit's part of `sense`. For a dozen features or fewer, this way round is faster."""
-    total: float = _ZERO
-    for index, value in enumerate(features):
-        total += net.rows[first_feature + index, value, unit]
-    return total
-
-
-@compiled
-def sense(net: Net, hidden: Floats, features: tuple[int, ...]) -> None:
+def sense(rows: Floats, hidden: Floats, features: tuple[int, ...]) -> None:
     for unit in range(HIDDEN):
         hidden[unit] = 0
     for index in range(len(features)):
-        row = net.rows[index, features[index]]
+        row = rows[index, features[index]]
         for unit in range(HIDDEN):
             hidden[unit] += row[unit]
 
 
 @compiled
-def _output(net: Net, hidden: Floats, index: int) -> float:
+def _input(rows: Floats, features: tuple[int, ...], first_feature: int, unit: int) -> float:
+    """One unit's part of `sense`. For a dozen features or fewer, this way round is faster."""
+    total: float = _ZERO
+    for index, value in enumerate(features):
+        total += rows[first_feature + index, value, unit]
+    return total
+
+
+@compiled
+def _output(out: Floats, hidden: Floats, index: int) -> float:
     total: float = _ZERO
     for unit in range(HIDDEN):
-        total += max(hidden[unit], _ZERO) * net.out[index, unit]
+        total += max(hidden[unit], _ZERO) * out[index, unit]
     return total
 
 
 @entry_point
 def forecast(deal: Sim, mind: Mind, trump: int) -> None:
     """The chance of each ending for the mover's team, after each way to bid with this trump."""
-    sense(mind.bids, mind.hidden, describe_bid(deal, trump))
+    sense(mind.bids.rows, mind.hidden, describe_bid(deal, trump))
     for way in range(3):
         total = 0.0
         for index in range(way * ENDINGS, (way + 1) * ENDINGS):
-            mind.forecast[index] = math.exp(_output(mind.bids, mind.hidden, index))
+            mind.forecast[index] = math.exp(_output(mind.bids.out, mind.hidden, index))
             total += mind.forecast[index]
         for index in range(way * ENDINGS, (way + 1) * ENDINGS):
             mind.forecast[index] /= total
@@ -115,14 +115,14 @@ def _score_bids(deal: Sim, mind: Mind, legal: int) -> None:
 
 @inlined
 def _score_cards(deal: Sim, mind: Mind, legal: int) -> None:
-    turn = describe_turn(deal)
+    turn, rows, shared, hidden = describe_turn(deal), mind.cards.rows, mind.shared, mind.hidden
     for unit in range(HIDDEN):
-        mind.shared[unit] = _input(mind.cards, turn, 0, unit)
+        shared[unit] = _input(rows, turn, 0, unit)
     while legal:
         card = describe_card(deal, first(legal))
         for unit in range(HIDDEN):
-            mind.hidden[unit] = mind.shared[unit] + _input(mind.cards, card, len(turn), unit)
-        mind.scores[first(legal)] = CARD_SCALE * _output(mind.cards, mind.hidden, 0)
+            hidden[unit] = shared[unit] + _input(rows, card, len(turn), unit)
+        mind.scores[first(legal)] = CARD_SCALE * _output(mind.cards.out, hidden, 0)
         legal &= legal - 1
 
 

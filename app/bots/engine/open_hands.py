@@ -19,8 +19,7 @@ WHIM = 0.08  # Points. Enough that each close decision goes both ways.
 
 def chance_after(real: Deal, move: Move, stakes: Stakes) -> float:
     """Team 0's chance of the game after a move, if good players go on without seeing all."""
-    deals = with_open_hands(real)
-    deals[START].worth[:] = stakes.worth
+    deals = with_open_hands(real, stakes)
     deals[NOW] = deals[START]
     clues = blank(Clues, 1)[0]
     clues.seat, clues.hidden = real.dealer, deals[NOW].kitty
@@ -33,9 +32,8 @@ def chance_after(real: Deal, move: Move, stakes: Stakes) -> float:
 
 def hindsight(real: Deal, move: Move, stakes: Stakes) -> int:
     """Team 0's net points after a move, with any bids left by instinct and then perfect play."""
-    deals, mind = with_open_hands(real), trained()
+    deals, mind = with_open_hands(real, stakes), trained()
     deal = deals[0]
-    deal.worth[:] = stakes.worth
     sim.act(deal, action_of(move, real.upcard))
     while deal.phase < sim.PLAY:
         legal = sim.choices(deal)

@@ -1,7 +1,7 @@
 """One seat's decision, built from its view and nothing else, with the means to weigh it."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -11,7 +11,7 @@ from app.bots.engine import instinct, sim
 from app.bots.engine.compiled import Ints, aligned, blank
 from app.bots.engine.instinct import Mind
 from app.bots.engine.stakes import Values, stakes
-from app.bots.engine.tables import BEATEN_BY, ENDINGS, NUMBER, SUIT, THROWN_IN, TRUMPS, mask
+from app.bots.engine.tables import BEATEN_BY, ENDINGS, NUMBER, SUIT, SWINGS, THROWN_IN, TRUMPS, mask
 from app.bots.engine.translate import action_of, undealt
 from app.bots.engine.worlds import KITTY, NOW, START, Clues, simulate
 from app.bots.seen import plays, trump_named, unseen
@@ -69,9 +69,9 @@ class Position:
         self.view = view
         self.stakes = stakes(public.rules, view.score, view.deals_played, public.dealer)
         self.sign = -1 if team_of(view.private.seat) else 1  # Turns team 0's points into its own.
-        self._deals = undealt(public.rules, public.dealer, public.upcard)
+        self._deals = undealt(public.rules, public.dealer, public.upcard, self.stakes)
         start, self.now = self._deals[START], self._deals[NOW]
-        start.worth[:] = (1 - pride) * self.stakes.worth + pride * start.worth
+        start.worth[:] = (1 - pride) * self.stakes.worth + pride * np.array(SWINGS)
         self._worth = self.sign * start.worth.astype(float)
         self._deals[NOW] = start
         self._history = [self.action(move) for _, move in public.bids if move.verb != "under"]
@@ -115,7 +115,7 @@ class Position:
         """Play each move out in about this many guesses, which are the same for every move."""
         actions: Ints = np.array([self.action(move) for move in moves], np.int64)
         weights, endings = np.empty(worlds, np.float32), np.empty((worlds, len(moves)), np.int64)
-        kept = simulate(self._deals, trained(), self._clues(), actions, 0.0, seed, weights, endings)
+        kept = simulate(self._deals, trained(), self._clues, actions, 0.0, seed, weights, endings)
         if not kept:  # No guess fitted, so nothing tells the moves apart.
             return Trials(np.ones(1), np.zeros((1, len(moves))))
         points = self._worth[endings[:kept]]
@@ -123,6 +123,7 @@ class Position:
             points[:, moves.index(REDEAL)] += self.sign * self.stakes.redeal_bonus()
         return Trials(weights[:kept].astype(float), points)
 
+    @cached_property
     def _clues(self) -> Clues:
         public, me = self.view.public, self.view.private.seat
         hidden = mask(unseen(self.view))

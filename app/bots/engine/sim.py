@@ -38,6 +38,7 @@ class Sim:
     pack: int
 
     worth: Annotated[Floats, ENDINGS]  # Of each ending to team 0, in points at this score.
+    winning_endings: Annotated[Ints, 2]  # By team. Near the end of a game, everyone bids otherwise.
     caution: Annotated[Floats, 4]  # How many points better than a pass a seat wants a call to be.
 
     dealer: int

@@ -31,6 +31,12 @@ class Stakes(NamedTuple):
         chance = float(self.chance[0] + (points - self.worth[0]) * self.per_point)
         return min(max(chance, 0), 1)
 
+    def winning_endings(self, team: Team) -> int:
+        """How many of a team's three ways to score would win it the game."""
+        chances = self.chance.tolist()
+        doubts = chances[:THROWN_IN] if team else [1 - each for each in chances[THROWN_IN + 1 :]]
+        return sum(doubt < 1e-9 for doubt in doubts) if self.per_point else 0
+
     def redeal_bonus(self) -> float:
         """The points by which a new deal by the same dealer beats one by the next."""
         return float(self.now - self.chance[THROWN_IN]) / self.per_point if self.per_point else 0.0

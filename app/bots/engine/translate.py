@@ -8,7 +8,8 @@ import numpy as np
 from app.bots.engine import sim
 from app.bots.engine.compiled import blank
 from app.bots.engine.sim import Sim
-from app.bots.engine.tables import NUMBER, SWINGS, TRUMPS, mask
+from app.bots.engine.stakes import Stakes
+from app.bots.engine.tables import NUMBER, TRUMPS, mask
 from app.rules.cards import BENNY, SEATS, Card, Seat, left_of, printed_suit
 from app.rules.deal import Deal
 from app.rules.house import Rules
@@ -37,24 +38,25 @@ def _house(rules: Rules) -> Any:
     deal.left_of_loner = rules.loner_lead == "left_of_loner"
     deal.pack = mask(rules.pack)
     deal.maker = sim.NOBODY
-    deal.worth[:] = SWINGS
     return deals
 
 
-def undealt(rules: Rules, dealer: Seat, upcard: Card) -> list[Sim]:
+def undealt(rules: Rules, dealer: Seat, upcard: Card, stakes: Stakes) -> list[Sim]:
     """A deal at its first turn with empty hands, and after it room for copies."""
     house = _house(rules)
     deals = cast(list[Sim], np.zeros(ROOM, house.dtype))
     deals[0] = house[0]
     deal = deals[0]
+    deal.worth[:] = stakes.worth
+    deal.winning_endings[:] = stakes.winning_endings(0), stakes.winning_endings(1)
     deal.dealer, deal.upcard = dealer, NUMBER[upcard]
     deal.phase, deal.turn = (sim.BENNY, dealer) if upcard == BENNY else (sim.ORDER, left_of(dealer))
     return deals
 
 
-def with_open_hands(real: Deal) -> list[Sim]:
+def with_open_hands(real: Deal, stakes: Stakes) -> list[Sim]:
     """A real deal as it stands, hidden cards and all. No bot may choose by this."""
-    deals = undealt(real.rules, real.dealer, real.upcard)
+    deals = undealt(real.rules, real.dealer, real.upcard, stakes)
     deal = deals[0]
     deal.hands[:] = [mask(real.dealt(seat)) for seat in SEATS]
     deal.kitty = mask(real.kitty)
