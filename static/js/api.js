@@ -31,6 +31,11 @@ export function playerId() {
  */
 export async function ensureGuest(name) {
   if (playerId()) return;
-  const { player } = await api("POST", "/api/guests", name?.trim() ? { name } : {});
+  // Another tab may have become somebody since this page loaded, and a new guest would replace them.
+  const known = localStorage.known && (await api("GET", "/api/me").catch(() => undefined));
+  const player = known || (await api("POST", "/api/guests", name?.trim() ? { name } : {})).player;
   document.body.dataset.player = player.id;
+  localStorage.known = "yes";
 }
+
+localStorage.known = playerId() && "yes";

@@ -30,7 +30,8 @@ export function setAttribute(element, name, value) {
 }
 
 /**
- * Give an element these children. Those that look as before stay, with their focus and listeners.
+ * Give an element these children. Those that look as before stay, with their listeners.
+ * If the one with the focus goes, the first button that is left takes it.
  * @param {Element} parent
  * @param {Child[]} children
  */
@@ -41,11 +42,13 @@ export function fill(parent, ...children) {
     const same = old.findIndex((other) => other.isEqualNode(node));
     return same < 0 ? node : old.splice(same, 1)[0];
   });
+  const losingFocus = old.some((node) => node.contains(document.activeElement));
   for (const node of old) node.remove();
   wanted.forEach((node, index) => {
     if (parent.childNodes[index] !== node)
       parent.insertBefore(node, parent.childNodes[index] ?? null);
   });
+  if (losingFocus) parent.querySelector("button")?.focus({ preventScroll: true });
 }
 
 /**

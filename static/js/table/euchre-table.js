@@ -1,7 +1,7 @@
 // <euchre-table> draws views. It has no socket, so a live table and a replay can both drive it.
 //
-// Link css/table.css, give the element a height, and call `show`. It sends two events:
-// "move" (detail: the move's text) and "seat" (detail: the seat whose name was pressed).
+// Link css/table.css, give the element a height, and call `show`. Its events, with their details:
+// "move" (the move's text), "seat" (whose name was pressed) and "drawn" (the view now in sight).
 
 /** @import { TableView } from "../messages" */
 import { fill, h, icon, setAttribute } from "../dom.js";
@@ -66,6 +66,7 @@ export class EuchreTable extends HTMLElement {
   /** The step whose finished trick has been gathered up. */
   #gathered = -1;
   #note = "";
+  #expected = "";
   #shows = 0;
   #endPause = () => {};
 
@@ -89,9 +90,11 @@ export class EuchreTable extends HTMLElement {
     this.hurry();
     this.#view = view;
     this.#showing = { animate, bottom, live, beat: animate ? beat : 0 };
-    if (before?.game_id === view.game_id && before?.step === view.step) return this.#draw(view);
+    if (before?.game_id === view.game_id && before?.step === view.step) {
+      return this.#draw(this.#expected ? expecting(view, this.#expected) : view);
+    }
 
-    this.#note = "";
+    this.#note = this.#expected = "";
     this.#gathered = -1;
     const moved = follows(before, view);
     const dealt = !moved || before.deal !== view.deal;
@@ -130,8 +133,9 @@ export class EuchreTable extends HTMLElement {
    * Show a move of the viewer's at once, before the server has taken it. With none, put it back.
    * @param {string} [move]
    */
-  expect(move) {
+  expect(move = "") {
     if (!this.#view) return;
+    this.#expected = move;
     this.#note = "";
     this.#draw(move ? expecting(this.#view, move) : this.#view);
     this.hurry();
@@ -179,6 +183,7 @@ export class EuchreTable extends HTMLElement {
     if (animate && !stillness.matches)
       glide(this.#board, redraw, beat && beat < 0.6 ? 0.7 * GLIDE_MS : GLIDE_MS);
     else redraw();
+    this.#emit("drawn", view);
   }
 
   /**
@@ -298,7 +303,7 @@ export class EuchreTable extends HTMLElement {
 
   /**
    * @param {string} type
-   * @param {string | number} detail
+   * @param {unknown} detail
    */
   #emit(type, detail) {
     this.dispatchEvent(new CustomEvent(type, { detail }));

@@ -3,6 +3,7 @@
 /** @import { TableView } from "../messages" */
 
 export const SEATS = [0, 1, 2, 3];
+const PHASES = "order call benny defend pick_up give make_room play over".split(" ");
 
 /** @typedef {{cards: (string | undefined)[], winner?: number}} Trick The cards are by seat. */
 
@@ -85,9 +86,16 @@ export function follows(before, view) {
  * @param {TableView} view
  */
 export function undone(before, view) {
-  const cards = (/** @type {TableView} */ { played }) => Object.keys(played ?? {}).length;
-  const mover = view.last_move?.seat;
-  return before.deal === view.deal && (cards(view) < cards(before) || mover !== before.turn);
+  const otherMover = view.last_move?.seat !== before.turn;
+  return before.deal === view.deal && (progress(view) < progress(before) || otherMover);
+}
+
+/**
+ * A number that no move of a deal makes smaller.
+ * @param {TableView} view
+ */
+function progress({ phase = "order", said = {}, played = {} }) {
+  return 10 * (PHASES.indexOf(phase) + Object.keys(played).length) + Object.keys(said).length;
 }
 
 /**

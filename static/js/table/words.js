@@ -102,7 +102,7 @@ export function prompt(view) {
   if (view.turn === undefined || !view.phase || view.phase === "over") return "";
   const { cards, winner } = currentTrick(view);
   const leading = winner !== undefined || !cards.some(Boolean);
-  const mustCall = !view.legal?.includes("pass");
+  const mustCall = view.legal?.length && !view.legal.includes("pass");
   const [yours, theirs] = {
     order: ["Your bid", "is bidding"],
     call: [mustCall ? "You must name trump" : "Name trump, or pass", "is bidding"],

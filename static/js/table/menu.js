@@ -1,0 +1,132 @@
+// The menu and the dialogs behind it: the invitation, display settings, and the host's forms.
+
+/** @import { Configure, TableView } from "../messages" */
+import { api } from "../api.js";
+import { fill, find, h, icon } from "../dom.js";
+import { HouseRules } from "../house-rules.js";
+import { preferences, remember } from "../preferences.js";
+import { isHost, on, send, view } from "./connection.js";
+import { ask, attempt, dialog, toast } from "./dialogs.js";
+import { choice, leave } from "./people.js";
+
+const houseRules = find("house-rules", document, HouseRules);
+
+on("view", ({ view, before, snapshot }) => {
+  keepSeedHash(view, snapshot ? {} : before);
+  for (const each of document.querySelectorAll("[data-host]"))
+    each.toggleAttribute("hidden", !isHost());
+  if (view.rules === before.rules) return;
+  for (const list of document.querySelectorAll("[data-rules]")) {
+    fill(
+      list,
+      ...(view.rules ?? []).flatMap(([name, sentence]) => [
+        h("dt", {}, name),
+        h("dd", {}, sentence),
+      ]),
+    );
+  }
+});
+
+/**
+ * The replay page checks the seed against the first hash that this browser was shown.
+ * @param {TableView} view
+ * @param {TableView} before Empty after a gap, in which a whole game may have come and gone.
+ */
+function keepSeedHash({ game_id, seed_hash }, before) {
+  if (!game_id) return;
+  const promised = game_id !== before.game_id && before.next_seed_hash;
+  localStorage[`seed-hash:${game_id}`] ??= promised || seed_hash;
+}
+
+dialog("menu").addEventListener("opening", () => {
+  const playing = view.status === "playing" && view.seat !== undefined && !view.practice;
+  find("#seed-hash").textContent = view.next_seed_hash ?? view.seed_hash ?? "";
+  fill(
+    find("#menu-actions"),
+    playing && choice([icon("flag"), "Concede"], concede),
+    playing && !view.public && choice([icon("close"), "Call the game off"], callOff),
+    (view.seat ?? view.next_seat) !== undefined &&
+      !view.practice &&
+      choice([icon("leave"), "Leave my seat"], leave),
+  );
+});
+
+function concede() {
+  const text = "The other team wins. A partner who is not a bot must agree first.";
+  ask({ title: "Concede the game?", text, yes: "Concede" }, () =>
+    send({ type: "ask", what: "concede" }),
+  );
+}
+
+function callOff() {
+  const text =
+    "Nobody wins, and the finished deals stay in your history. The others must agree first.";
+  ask({ title: "Call the game off?", text, yes: "Call it off" }, () =>
+    send({ type: "ask", what: "call_off" }),
+  );
+}
+
+liveForm("display", preferences, remember);
+liveForm(
+  "settings",
+  () => view,
+  (change) => {
+    if (typeof change.pace === "string") remember({ pace: change.pace });
+    send({ type: "configure", ...change });
+  },
+);
+
+/**
+ * A dialog's form that opens with the present values, and applies each change as it is made.
+ * @param {string} id
+ * @param {() => Record<string, any>} read
+ * @param {(change: Record<string, unknown>) => void} apply
+ */
+function liveForm(id, read, apply) {
+  dialog(id).addEventListener("opening", () => {
+    for (const input of dialog(id).querySelectorAll("input")) {
+      const value = read()[input.name];
+      if (input.type === "checkbox") input.checked = Boolean(value);
+      else if (input.type === "radio") input.checked = input.value === value;
+      else input.value = value ?? "";
+    }
+  });
+  dialog(id).addEventListener("change", ({ target: input }) => {
+    if (!(input instanceof HTMLInputElement) || !input.reportValidity()) return;
+    const number = input.value ? input.valueAsNumber : null;
+    apply({
+      [input.name]:
+        input.type === "checkbox" ? input.checked : input.type === "number" ? number : input.value,
+    });
+  });
+}
+
+dialog("rules").addEventListener("opening", () => {
+  houseRules.value = {
+    preset: view.preset ?? "standard",
+    rules: { target: null, ...view.options },
+  };
+});
+
+dialog("rules").addEventListener("submit", (event) => {
+  event.preventDefault();
+  attempt(async () => {
+    const chosen = houseRules.value;
+    await api("POST", "/api/rules", chosen); // It throws what clashes, while the form is still open.
+    remember(chosen);
+    if (send(/** @type {Configure} */ ({ type: "configure", ...chosen }))) dialog("rules").close();
+  });
+});
+
+for (const invitation of document.querySelectorAll(".invitation")) {
+  const input = find("input", invitation, HTMLInputElement);
+  const share = find("[data-share]", invitation);
+  share.hidden = !navigator.share;
+  share.onclick = () => navigator.share({ url: input.value }).catch(() => {}); // It was cancelled.
+  find("[data-copy]", invitation).onclick = () => {
+    // Unlike navigator.clipboard, this works over plain HTTP too.
+    input.select();
+    const copied = document.execCommand("copy");
+    toast(copied ? "The link is copied." : "The link is selected. Copy it from there.", "good");
+  };
+}
