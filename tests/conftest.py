@@ -2,10 +2,12 @@
 
 import logging
 import os
+import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
+import time_machine
 from hypothesis import settings
 
 from app.db.database import Database
@@ -97,3 +99,15 @@ def launch(tmp_path):
             return running.enter_context(Server(url, **options))
 
         yield start
+
+
+@pytest.fixture
+def clock():
+    """`clock(server, seconds)` moves the time on, and has that server notice."""
+    with time_machine.travel(time.time()) as traveller:
+
+        def advance(server, seconds):
+            traveller.shift(seconds)
+            server.notice_the_time()
+
+        yield advance

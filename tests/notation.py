@@ -2,9 +2,11 @@
 
 import random
 
+from hypothesis import strategies as st
+
 from app.rules.cards import Card
 from app.rules.game import deal_again, new_game, next_dealer, play
-from app.rules.house import Options, resolve
+from app.rules.house import Options, Rules, resolve
 from app.rules.legal import legal_moves
 from app.rules.moves import parse_move
 
@@ -63,3 +65,33 @@ def random_game(house, seed):
             passes = moves[0].verb == "pass" and rng.random() < 0.6
             game = play(game, moves[0] if passes else rng.choice(moves))
         yield game
+
+
+SWEEP = "Jh Jd Ah Kh Qh"  # With hearts as trump, this hand takes all five tricks.
+
+
+def played_out(game):
+    """Finish the deal. Each seat plays its first legal card, and discards or gives its last."""
+    while moves := legal_moves(game.deal):
+        game = play(game, moves[0] if game.deal.phase in ("play", "defend") else moves[-1])
+    return game
+
+
+@st.composite
+def house_rules(draw):
+    """Any combination of options that makes sense, in a game that is short."""
+    switches = [name for name, field in Options.model_fields.items() if field.annotation is bool]
+    options = {name: draw(st.booleans()) for name in switches} | {
+        "loner_lead": draw(st.sampled_from(["left_of_dealer", "left_of_loner"])),
+        "farmers_hand": draw(st.sampled_from(["off", "go_under", "redeal", "ace_no_face"])),
+        "deck": draw(st.sampled_from([24, 28, 32])),
+        "target": draw(st.integers(5, 11)),
+    }
+    if draw(st.booleans()):
+        options |= {"deals": draw(st.integers(1, 6)), "target": None, "win_by_two": False}
+    if options["farmers_hand"] == "go_under":
+        options |= {"deck": 24, "benny": False}
+    options["no_trump"] &= not options["benny"]
+    loner_options = [options[name] for name in ("canadian_loner", "defend_alone", "partners_best")]
+    options["going_alone"] |= any(loner_options) or options["loner_lead"] == "left_of_loner"
+    return Rules(**options)

@@ -9,6 +9,7 @@ import httpx
 from app.db.database import Database
 from app.db.migrate import migrate
 from app.settings import Settings
+from app.tables.sweep import sweep
 from app.web.server import create_server
 from app.web.site import Site
 from tests.client import Person, Socket
@@ -28,8 +29,8 @@ class Server:
         self.http = httpx.Client(base_url=self.url, timeout=60, verify=False, trust_env=False)
         self.http.cookies.jar.set_cookie = lambda _cookie: None  # Each person brings a token.
         self.sockets = []
-        self._uvicorn = create_server(self.site)
-        self._loop = self._uvicorn.config.get_loop_factory()()
+        self.uvicorn = create_server(self.site)
+        self._loop = self.uvicorn.config.get_loop_factory()()
         self._thread = threading.Thread(target=self._serve, daemon=True)
 
     def __enter__(self):
@@ -42,10 +43,10 @@ class Server:
 
     def _serve(self):
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            runner.run(self._uvicorn.serve([self._listener]))
+            runner.run(self.uvicorn.serve([self._listener]))
 
     def stop(self):
-        self._uvicorn.should_exit = True
+        self.uvicorn.should_exit = True
         self._thread.join()
         self.hang_up()
         self.http.close()
@@ -67,6 +68,19 @@ class Server:
                 room.timekeeper.plan()
 
         self.run(replan())
+
+    def sweep(self):
+        self.run(sweep(self.site.rooms))
+
+    def mute_socket(self, path, person):
+        """A socket that shakes hands and then never reads or answers, like a phone in a tunnel."""
+        raw = socket.create_connection(("127.0.0.1", self.port))
+        raw.sendall(
+            f"GET {path} HTTP/1.1\r\nHost: here\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+            f"Sec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Version: 13\r\n"
+            f"Authorization: Bearer {person.token}\r\n\r\n".encode()
+        )
+        return raw
 
     def guest(self, name="Ann"):
         response = self.http.post("/api/guests", json={"name": name}).raise_for_status()

@@ -89,7 +89,8 @@ onSubmit("#settings form", async ({ level, pace }) => {
   settings.close();
 });
 
-for (const dialog of [settings, naming]) find("[data-close]", dialog).onclick = () => dialog.close();
+for (const dialog of [settings, naming])
+  find("[data-close]", dialog).onclick = () => dialog.close();
 showChoices();
 
 const mine = document.getElementById("mine");

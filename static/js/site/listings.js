@@ -27,7 +27,8 @@ export function showTables(list, tables, me) {
 function describe(table, me) {
   const people = table.seats.filter((seat) => seat?.id);
   const seat = table.seats.findIndex((each) => me && each?.id === me);
-  const title = table.name || (table.quick ? "Quick match" : `${people[0]?.name ?? "Guest"}'s table`);
+  const title =
+    table.name || (table.quick ? "Quick match" : `${people[0]?.name ?? "Guest"}'s table`);
   const us = Math.max(seat, 0) % 2;
   const resume = table.status === "playing" ? "Resume" : "Open";
   const action = seat >= 0 ? resume : table.joinable ? "Join" : "Watch";
@@ -38,7 +39,8 @@ function describe(table, me) {
       "div",
       { class: "about" },
       h("strong", {}, h("bdi", {}, title)),
-      table.status !== "finished" && h("span", { class: `badge ${table.score ? "good" : ""}` }, badge),
+      table.status !== "finished" &&
+        h("span", { class: `badge ${table.score ? "good" : ""}` }, badge),
       table.rated && h("span", { class: "badge warn" }, "Rated"),
       h("div", { class: "muted small rules" }, rules),
     ),
