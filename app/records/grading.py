@@ -3,6 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import datetime
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -22,12 +23,10 @@ class Lapse(BaseModel):
     """A player's worst decision of one game."""
 
     game: str
-    at: float
+    at: datetime
     deal: int
     index: int
     move: str
-    better: str
-    reason: str
     loss: float
     grade: Grade
 
@@ -46,7 +45,7 @@ class Graded(NamedTuple):
     def worst(self, record: Record) -> Lapse | None:
         flagged = (verdict for verdict in self.verdicts if verdict.grade)
         worst = max(flagged, key=lambda verdict: verdict.loss, default=None)
-        where = {"game": record.id, "at": record.finished_at.timestamp()}
+        where = {"game": record.id, "at": record.finished_at}
         return Lapse.model_validate(vars(worst) | where) if worst else None
 
 

@@ -4,14 +4,14 @@
  * The answer's JSON, if it has any. A refusal is thrown as an Error that is fit to show.
  * @param {"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} method
  * @param {string} path
- * @param {unknown} [body]
+ * @param {unknown} [body] A file goes as it is.
  * @returns {Promise<any>}
  */
 export async function api(method, path, body) {
   const response = await fetch(path, {
     method,
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
+    body: body instanceof Blob ? body : JSON.stringify(body),
   }).catch(() => {
     throw new Error("The server can't be reached. Check your connection and try again.");
   });

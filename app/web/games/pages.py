@@ -10,7 +10,7 @@ from app.records.record import Record, positions
 from app.records.reviews import stored_review
 from app.records.statistics import companions, statistics
 from app.records.tally import BOT, Role
-from app.records.words import move_words
+from app.records.words import move_words, trump_words
 from app.rules.deal import Deal
 from app.rules.house import describe, preset_of
 from app.rules.moves import parse_move
@@ -22,10 +22,12 @@ from app.web.games import charts
 from app.web.games.listing import Filters, GameList, games_of
 from app.web.games.profiles import Subject
 from app.web.games.records import Wanted
+from app.web.limits import IMPORT_BYTES
 from app.web.render import page, templates
 
 router = APIRouter(include_in_schema=False)
 templates.filters["move_words"] = lambda text: move_words(parse_move(text))
+templates.filters["trump_words"] = trump_words
 
 
 class SheetRow(NamedTuple):
@@ -63,7 +65,8 @@ async def my_games(
 
     nothing = {"found": GameList(games=[], next=None), "partners": {}, "opponents": {}}
     context = await site.database.read(read, me.id) if me else nothing
-    return page(request, "games/history.html", me, status=200, filters=filters, **context)
+    context |= {"filters": filters, "import_bytes": IMPORT_BYTES}
+    return page(request, "games/history.html", me, status=200, **context)
 
 
 @router.api_route("/games/{id}", methods=["GET", "HEAD"])

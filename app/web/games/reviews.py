@@ -22,6 +22,7 @@ class Waiting(BaseModel):
 class Position(BaseModel):
     deal: int = Field(ge=0, description="From 0, as in a review's verdicts.")
     index: int = Field(ge=0, description="How many of the deal's moves to keep.")
+    seat: int | None = Field(default=None, ge=0, le=3, description="By default, the one to move.")
 
 
 class Opened(BaseModel):
@@ -47,10 +48,11 @@ async def review(request: Request, site: Here, me: Visitor, game: Wanted) -> Res
 
 @router.post("/{id}/practice", status_code=201)
 async def try_again(request: Request, site: Here, me: Me, game: Wanted, at: Position) -> Opened:
-    """A private table where the caller has the seat that is to move, and bots have the others."""
+    """A private table where the caller plays on from a position, with bots in the other seats."""
     for position, _ in positions(game.record):
         deal = position.deal
         if (position.number - 1, len(deal.moves)) == (at.deal, at.index) and deal.turn is not None:
             site.limits.spend("tables", request, me.id)
-            return Opened(code=await site.database.write(open_practice, me.id, deal.turn, position))
+            seat = deal.turn if at.seat is None else at.seat
+            return Opened(code=await site.database.write(open_practice, me.id, seat, position))
     raise Refusal("invalid", "Nobody is to move at that point of the game.")
