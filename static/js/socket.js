@@ -28,7 +28,7 @@ export class Socket {
     this.#url = location.origin.replace("http", "ws") + path;
     this.#listeners = listeners;
     addEventListener("online", () => this.#wake());
-    addEventListener("offline", () => this.#ping());
+    addEventListener("offline", () => this.#refused || this.#retry());
     addEventListener("pageshow", ({ persisted }) => persisted && this.#wake());
     document.addEventListener("visibilitychange", () => document.hidden || this.#wake());
     this.connect();

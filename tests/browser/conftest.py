@@ -19,7 +19,9 @@ def browser():
     if chromium is None:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        # A page from lan.test is on loopback too, but has only what plain HTTP allows.
+        flags = ["--no-proxy-server", "--host-resolver-rules=MAP lan.test 127.0.0.1"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 @pytest.fixture

@@ -140,7 +140,7 @@ export function bidding(view, bottom) {
       h("span", { class: "pile", "aria-hidden": "true" }, cardPicture("back"), cardPicture("back")),
       !down && !upcard_taken && h("span", { class: "visually-hidden" }, "The upcard is the"),
       !down && !upcard_taken && dealt(view, upcard, { from: dealer, to: "upcard" }),
-      down && h("span", { class: "refused" }, h("s", {}, capital(suitName(upcard[1])))),
+      down && h("span", { class: "refused" }, `Not ${suitName(upcard[1])}`),
     );
   const bubbles = Object.entries(view.said ?? {}).map(([key, move]) => {
     const seat = Number(key);
@@ -157,9 +157,9 @@ export function bidding(view, bottom) {
 
 /** @param {TableView} view */
 export function trumpSign(view) {
-  const { trump, maker, alone } = view;
+  const { trump, maker } = view;
   if (!trump) return [h("span", { class: "who" }, h("b", {}, "Trump"), h("small", {}, "not made"))];
-  const by = `${alone ? "alone: " : "by "}${whom(view, maker)}`;
+  const by = `by ${whom(view, maker)}`;
   return [
     suitPicture(trump),
     h(

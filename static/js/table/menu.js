@@ -44,7 +44,7 @@ dialog("menu").addEventListener("opening", () => {
   fill(
     find("#menu-actions"),
     playing && choice([icon("flag"), "Concede"], concede),
-    playing && !view.public && choice([icon("close"), "Call the game off"], callOff),
+    playing && !view.public && choice([icon("close"), "Call it off"], callOff),
     (view.seat ?? view.next_seat) !== undefined &&
       !view.practice &&
       choice([icon("leave"), "Leave my seat"], leave),
