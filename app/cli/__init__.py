@@ -2,7 +2,7 @@
 
 import typer
 
-from app.cli import admin, records, serve
+from app.cli import admin, backup, records, serve
 
 cli = typer.Typer(
     help="A Euchre server that anyone can host.",
@@ -11,5 +11,6 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,  # They print local variables, which hold secrets.
 )
 cli.command()(serve.serve)
+cli.add_typer(backup.commands)
 cli.add_typer(records.commands)
 cli.add_typer(admin.commands, name="admin")

@@ -3,8 +3,11 @@
 import errno
 import gc
 import logging
+import os
+import signal
 import socket
 import sys
+import threading
 from contextlib import suppress
 from typing import Annotated
 
@@ -21,40 +24,52 @@ def serve(
     public_url: Annotated[
         str | None, typer.Option(help="The address for invites, behind a tunnel or proxy.")
     ] = None,
+    lan: Annotated[
+        bool, typer.Option(envvar="EUCHRE_LAN", help="Offer this computer's network address.")
+    ] = True,
 ) -> None:
     """Serve the game."""
-    from app.web.server import create_server
-    from app.web.site import Site
-
     settings = read_settings(public_url=public_url)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("euchre").setLevel(logging.INFO)
     _allow_many_sockets()
-    with _bind(host, port) as listener, open_database(settings) as database:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # The same as Ctrl-C.
+    with (
+        suppress(KeyboardInterrupt),
+        _listen(host, port) as listener,
+        open_database(settings) as database,
+    ):
+        from app.web.server import create_server
+        from app.web.site import Site
+
         site = Site(settings, database)
         port = listener.getsockname()[1]
-        if host in EVERYWHERE and (address := _lan_address()):
+        if lan and host in EVERYWHERE and (address := _lan_address()):
             site.lan_url = f"http://{address}:{port}"
         here = "127.0.0.1" if host in EVERYWHERE else f"[{host}]" if ":" in host else host
         server = create_server(site)
-        listener.listen(server.config.backlog)
         _announce(f"http://{here}:{port}", site.lan_url, settings.public_url, database.whereabouts)
         gc.freeze()  # What is loaded by now stays, so collections need not look through it.
         with suppress(KeyboardInterrupt):
             server.run([listener])
+        logging.getLogger("euchre").info("Stopped.")
+        # Python would wait at exit for any thread that is stuck on a silent database.
+        last_resort = threading.Timer(0.5, os._exit, [0])
+        last_resort.daemon = True
+        last_resort.start()
 
 
-def _bind(host: str, port: int) -> socket.socket:
-    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
-    if sys.platform != "win32":  # There it would let two servers share a port.
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener.bind((host, port))
+        address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
+        return socket.create_server(address[:2], family=family, backlog=4096)
+    except UnicodeError:
+        fail(f"{host!r} is not an address.")
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             fail(f"Port {port} is in use. Stop what is using it, or choose another with --port.")
         fail(f"Can't listen on {host}, port {port}: {error.strerror}.")
-    return listener
 
 
 def _allow_many_sockets() -> None:

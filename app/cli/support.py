@@ -34,23 +34,37 @@ def read_settings(**overrides: Any) -> "Settings":
 
 
 @contextmanager
-def open_database(settings: "Settings") -> Iterator["Database"]:
-    """The site's database, migrated."""
+def connect(settings: "Settings") -> Iterator["Database"]:
+    """The site's database, just as it is."""
+    import sqlite3
+
     from sqlalchemy.exc import DBAPIError
 
     from app.db.database import Database
-    from app.db.migrate import migrate
     from app.refusal import Refusal
 
-    with closing(Database(settings.database_url)) as database:
+    try:
+        database = Database(settings.database_url)
+    except ImportError:
+        fail("PostgreSQL needs its client library, libpq, which is not installed.")
+    with closing(database):
         try:
-            migrate(database)
             yield database
-        except (DBAPIError, OSError) as error:
+        except (DBAPIError, sqlite3.Error, OSError) as error:
             cause = str(getattr(error, "orig", error)).splitlines()[0]
             fail(f"Can't use the database at {database.whereabouts}: {cause}")
         except Refusal as refusal:
             fail(refusal.message)
+
+
+@contextmanager
+def open_database(settings: "Settings") -> Iterator["Database"]:
+    """The site's database, migrated."""
+    from app.db.migrate import migrate
+
+    with connect(settings) as database:
+        migrate(database)
+        yield database
 
 
 def find_player(db: "Connection", who: str) -> "Player":

@@ -18,6 +18,9 @@ READERS = 4
 POSTGRESQL_TIMEOUTS: dict[str, Any] = {
     "connect_timeout": 3,
     "tcp_user_timeout": 10_000,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "application_name": "euchre",  # By which the others know a frozen process's connections.
     "options": "-c lock_timeout=5s -c idle_in_transaction_session_timeout=3s",
 }
 
@@ -28,7 +31,7 @@ class Database:
         self.file = Path(self.url.database or "") if self.url.drivername == "sqlite" else None
         # SQLite takes one writer at a time, and queueing here is fairer than its own retries.
         writers = 1 if self.file else 4
-        self.reader = _engine(self.url, READERS).execution_options(isolation_level="AUTOCOMMIT")
+        self.reader = _engine(self.url, READERS, isolation_level="AUTOCOMMIT")
         self.writer = _engine(self.url, writers)
         if self.file:
             # Taking the lock first means that what a transaction has read is still true.
@@ -73,13 +76,14 @@ def upsert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
 
 
-def _engine(url: URL, connections: int) -> Engine:
+def _engine(url: URL, connections: int, **options: str) -> Engine:
     on_sqlite = url.drivername == "sqlite"
     engine = create_engine(
         url,
         pool_size=connections,
         hide_parameters=True,  # Or an error would log a deck.
         connect_args={"isolation_level": None, "timeout": 10} if on_sqlite else POSTGRESQL_TIMEOUTS,
+        **options,
     )
     if on_sqlite:
         event.listen(engine, "connect", _make_durable)

@@ -4,10 +4,11 @@ import asyncio
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import islice
 
-import psycopg
 from sqlalchemy import Connection, func, select
+from sqlalchemy.exc import SQLAlchemyError
 
 from app.db.database import POSTGRESQL_TIMEOUTS, Database
 from app.tasks import Debounced, Tasks
@@ -41,7 +42,8 @@ class Notifier:
 
     async def _flush(self) -> None:
         topics, self._unsent = self._unsent, set()
-        await self._database.read(self._notify, topics)
+        with suppress(SQLAlchemyError):  # The others' polls will find what these were about.
+            await self._database.read(self._notify, topics)
 
     def _notify(self, db: Connection, topics: set[str]) -> None:
         rest = iter(topics)
@@ -54,8 +56,10 @@ class Notifier:
         hear: Callable[[list[str]], None],
         reconnected: Callable[[], None],
     ) -> None:
+        import psycopg  # A site on SQLite may have no libpq.
+
         url = self._database.url.set(drivername="postgresql").render_as_string(hide_password=False)
-        dsn = psycopg.conninfo.make_conninfo(url, keepalives_idle=10, **POSTGRESQL_TIMEOUTS)
+        dsn = psycopg.conninfo.make_conninfo(url, **POSTGRESQL_TIMEOUTS)
         while not self._stopped.is_set():
             try:
                 with psycopg.connect(dsn, autocommit=True) as connection:
@@ -63,9 +67,12 @@ class Notifier:
                     loop.call_soon_threadsafe(reconnected)
                     while not self._stopped.is_set():
                         for notice in connection.notifies(timeout=0.5):
-                            sender, *topics = notice.payload.split()
+                            sender, *topics = notice.payload.split(" ")
                             if sender != self._process and not self._stopped.is_set():
                                 loop.call_soon_threadsafe(hear, topics)
             except psycopg.Error as error:
                 logger.debug("Not listening to other processes: %s", error)
+                # If the database restarted, an idle pool would learn it by failing a request.
+                self._database.reader.dispose()
+                self._database.writer.dispose()
                 self._stopped.wait(1)

@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, Text, bindparam, delete, func, insert, select, text, update
 
 from app.db.schema import chat, log, presence, processes
 
@@ -51,8 +51,25 @@ def withdraw(db: Connection, process: str) -> None:
 
 def forget_the_dead(db: Connection) -> None:
     long_silent = processes.c.expires_at < time.time() - 60
-    for process in db.scalars(select(processes.c.id).where(long_silent).with_for_update()).all():
+    dead = select(processes.c.id).where(long_silent).with_for_update(skip_locked=True)
+    for process in db.scalars(dead).all():
         withdraw(db, process)
+
+
+_EVICT = text("""
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND usename = current_user AND application_name = 'euchre'
+    AND state = 'active' AND wait_event = 'ClientRead' AND state_change < now() - interval '3 s'
+""")
+
+
+def evict_the_frozen(db: Connection) -> None:
+    """Free the locks of a process that froze part-way through sending a run of statements.
+
+    PostgreSQL counts that as busy and not as idle, so none of its timeouts applies.
+    """
+    if db.dialect.name == "postgresql":
+        db.execute(_EVICT)
 
 
 _OTHERS = select(processes.c.id).where(
@@ -64,11 +81,14 @@ _MINE = (
     select(presence.c.code).where(presence.c.process == bindparam("process")).distinct().subquery()
 )
 _ELSEWHERE_AT_MINE = _ELSEWHERE.where(presence.c.code.in_(select(_MINE)))
-_HEADS = select(
-    _MINE.c.code,
-    select(func.max(log.c.seq)).where(log.c.code == _MINE.c.code).scalar_subquery(),
-    select(func.max(chat.c.id)).where(chat.c.code == _MINE.c.code).scalar_subquery(),
+_SEQ, _CHAT = (
+    select(func.coalesce(func.max(newest), 0).cast(Text))
+    .where(newest.table.c.code == _MINE.c.code)
+    .scalar_subquery()
+    for newest in (log.c.seq, chat.c.id)
 )
+# All in one row: SQLite's driver queues for the GIL after each, behind a busy event loop.
+_HEADS = select(func.aggregate_strings(_MINE.c.code + " " + _SEQ + " " + _CHAT, ","))
 
 
 def elsewhere(db: Connection, process: str, code: str) -> set[str]:
@@ -82,5 +102,6 @@ def heads(db: Connection, process: str) -> dict[str, Head]:
     others: defaultdict[str, set[str]] = defaultdict(set)
     for code, player in db.execute(_ELSEWHERE_AT_MINE, {"process": process, "now": time.time()}):
         others[code].add(player)
-    rows = db.execute(_HEADS, {"process": process})
-    return {code: Head(seq or 0, said, others[code]) for code, seq, said in rows}
+    joined = db.scalar(_HEADS, {"process": process})
+    rows = map(str.split, joined.split(",") if joined else ())
+    return {code: Head(int(seq), int(said) or None, others[code]) for code, seq, said in rows}

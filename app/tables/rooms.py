@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -55,21 +56,16 @@ class Rooms:
 
     async def poll(self) -> None:
         """Find what the hints missed. This is also how an outage, and its end, are noticed."""
-        services, database = self.services, self.services.database
-        began = time.time()
+        services, began, was_paused = self.services, time.time(), self.services.paused
         try:
-            async with asyncio.timeout(PATIENCE):
-                heads = await database.read(presence.heads, services.process)
-                changed = await database.read(identity.changed_since, self._polled_at - CLOCK_SLACK)
-                if services.paused:
-                    await database.write(presence.probe, services.process)
+            heads, changed = await services.watch(partial(self._look, paused=was_paused), PATIENCE)
             for player in {player for player, _ in changed - self._noticed}:
                 await self._recheck(player)
         except (SQLAlchemyError, TimeoutError) as error:
             services.pause(error)
             return
         self._noticed, self._polled_at = changed, began
-        if services.paused:
+        if was_paused and services.paused:
             self._resume()
         for code, head in heads.items():
             if room := self._in_use(code):
@@ -78,9 +74,18 @@ class Rooms:
                 if (head.chat, head.elsewhere) != (room.conversation.newest, room.elsewhere):
                     services.tasks.spawn(room.look_around())
 
+    def _look(self, *, paused: bool) -> tuple[dict[str, presence.Head], set[tuple[str, float]]]:
+        with self.services.database.reader.connect() as db:
+            if paused:
+                presence.evict_the_frozen(db)
+                self.services.probe()
+            changed = identity.changed_since(db, self._polled_at - CLOCK_SLACK)
+            return presence.heads(db, self.services.process), changed
+
     async def _keep_polling(self) -> None:
         while True:
             await asyncio.sleep(POLL)
+            self.services.review_listing()
             if self.open_rooms or self.services.paused:
                 self.services.heartbeat_soon()
                 await self.poll()
@@ -98,8 +103,7 @@ class Rooms:
         for topic in topics:
             kind, _, subject = topic.partition(":")
             if kind == "lobby":
-                for listener in self.services.on_listing:
-                    listener()
+                self.services.review_listing()
             elif kind == "player":
                 self.services.tasks.spawn(self._recheck(subject))
             elif room := self._in_use(subject):
@@ -123,12 +127,14 @@ class Rooms:
         logger.warning("The database is back, and play resumes.")
         self.services.paused = False
         for room in self._loaded():
+            room.away = dict.fromkeys(room.away, time.time())  # Nobody could come back until now.
             self.services.tasks.spawn(self._resume_room(room))
 
     async def _resume_room(self, room: Room) -> None:
         await room.submit(restart_clock)  # This catches up too.
         for viewer, move in list(room.held.items()):
-            with suppress(Refusal):  # It was committed just before the outage, or is too late now.
+            # It may have been committed just before the outage, or be too late now.
+            with suppress(Refusal, SQLAlchemyError):
                 await room.submit(move)
             if not self.services.paused:
                 room.held.pop(viewer, None)

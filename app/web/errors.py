@@ -6,11 +6,12 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
-from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.exc import InterfaceError, InternalError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
 from app.refusal import Refusal, explain
+from app.tables.services import cause_of
 from app.web.render import page
 
 STATUS = {
@@ -47,8 +48,7 @@ async def _answer(request: Request, error: Exception) -> Response:
             response = problem(request, error.status_code, error.detail)
             response.headers.update(error.headers or {})
             return response
-    cause = getattr(error, "orig", error)
-    logger.warning("The database failed a request: %r", cause)
+    logger.warning("The database failed a request: %s", cause_of(error))
     return problem(request, 503, "The database is away. Please try again in a moment.")
 
 
@@ -57,7 +57,8 @@ async def _apologise(request: Request, _error: Exception) -> Response:
 
 
 def handle_errors(app: FastAPI) -> None:
-    outages = (OperationalError, InterfaceError, PoolTimeout)
+    # PostgreSQL calls it internal when it is read-only, or has ended a stalled transaction.
+    outages = (OperationalError, InterfaceError, InternalError, PoolTimeout)
     for kind in (Refusal, RequestValidationError, HTTPException, *outages):
         app.add_exception_handler(kind, _answer)
     app.add_exception_handler(Exception, _apologise)

@@ -40,10 +40,9 @@ class Gate:
 
     async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_socket = scope["type"] == "websocket"
-        is_static = scope["path"].startswith("/static/")
+        is_static = not is_socket and scope["path"].startswith("/static/")
         try:
-            if not is_static:
-                self._site.limits.count_request(HTTPConnection(scope))
+            self._site.limits.count("downloads" if is_static else "requests", HTTPConnection(scope))
             if is_socket or scope["method"] not in ("GET", "HEAD"):
                 self._require_our_origin(HTTPConnection(scope))
         except Refusal as refusal:

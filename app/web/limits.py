@@ -1,5 +1,6 @@
 """Limits on sizes, rates and counts. Each is set well above what 30 people at one address need."""
 
+import logging
 import math
 import time
 from collections import Counter
@@ -16,9 +17,15 @@ from starlette.requests import HTTPConnection
 from app.refusal import Refusal
 
 FRAME_BYTES = 4 * 1024
+HEAD_BYTES = 64 * 1024
 BODY_BYTES = 16 * 1024
 IMPORT_BYTES = 2 * 1024 * 1024
-REQUESTS_A_MINUTE = 3000  # From one address, socket handshakes included.
+REQUEST_SECONDS = 120  # For a whole request to arrive: the largest import, on a poor connection.
+
+Traffic: TypeAlias = Literal["requests", "downloads", "messages"]
+# From one address. Handshakes are requests, and downloads are of static files. A socket has its
+# own limit on messages too, which a new socket would escape.
+A_MINUTE: dict[Traffic, int] = {"requests": 3000, "downloads": 6000, "messages": 6000}
 SOCKETS = {"address": 400, "player": 20}  # Open at once.
 
 Action: TypeAlias = Literal[
@@ -48,6 +55,7 @@ _PER_PLAYER = {action: parse(rate) for action, rate in RATES.items()}
 _PER_ADDRESS = {
     action: type(rate)(10 * rate.amount, rate.multiples) for action, rate in _PER_PLAYER.items()
 }
+logger = logging.getLogger("euchre")
 
 
 def address_of(connection: HTTPConnection) -> str:
@@ -66,10 +74,12 @@ class Limits:
 
     def __init__(self, *, enabled: bool) -> None:
         self.enabled = enabled
+        self.refusals = 0
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
         self._sockets: Counter[tuple[str, str]] = Counter()
         # Every visitor has a key here, and the library's store rescans all its keys as it runs.
-        self._requests: Counter[str] = Counter()
+        self._traffic: Counter[tuple[Traffic, str]] = Counter()
+        self._logged: set[str] = set()
         self._minute = 0
 
     def spend(self, action: Action, connection: HTTPConnection, player: str | None = None) -> None:
@@ -81,24 +91,24 @@ class Limits:
             if not self._limiter.hit(limit, action, key):
                 wait = self._limiter.get_window_stats(limit, action, key).reset_time - time.time()
                 minutes = math.ceil(wait / 60)
-                raise Refusal("rate_limited", f"Too many {action}. Please wait {minutes} min.")
+                raise self._refusal(connection, f"Too many {action}. Please wait {minutes} min.")
 
     def is_spent(self, action: Action, connection: HTTPConnection) -> bool:
         return not self._limiter.test(_PER_ADDRESS[action], action, address_of(connection))
 
-    def count_request(self, connection: HTTPConnection) -> None:
+    def count(self, traffic: Traffic, connection: HTTPConnection) -> None:
         if (minute := int(time.time() // 60)) != self._minute:
-            self._minute, self._requests = minute, Counter()
-        address = address_of(connection)
-        self._requests[address] += 1
-        if self.enabled and self._requests[address] > REQUESTS_A_MINUTE:
-            raise Refusal("rate_limited", "Too many requests. Please wait a minute.")
+            self._minute, self._traffic, self._logged = minute, Counter(), set()
+        key = (traffic, address_of(connection))
+        self._traffic[key] += 1
+        if self.enabled and self._traffic[key] > A_MINUTE[traffic]:
+            raise self._refusal(connection, f"Too many {traffic}. Please wait a minute.")
 
     @contextmanager
     def socket(self, connection: HTTPConnection, player: str | None) -> Iterator[None]:
         keys = [("address", address_of(connection)), *([("player", player)] if player else [])]
         if self.enabled and any(self._sockets[key] >= SOCKETS[key[0]] for key in keys):
-            raise Refusal("rate_limited", "Too many tables are open. Please close a tab.")
+            raise self._refusal(connection, "Too many tables are open. Please close a tab.")
         self._sockets.update(keys)
         try:
             yield
@@ -107,6 +117,13 @@ class Limits:
                 self._sockets[key] -= 1
                 if not self._sockets[key]:
                     del self._sockets[key]
+
+    def _refusal(self, connection: HTTPConnection, message: str) -> Refusal:
+        self.refusals += 1
+        if (address := address_of(connection)) not in self._logged:  # Or it would flood the log.
+            self._logged.add(address)
+            logger.info("Refused %.60r: %s", address, message)
+        return Refusal("rate_limited", message)
 
 
 class Allowance:

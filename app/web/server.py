@@ -5,6 +5,7 @@ import logging
 import uvicorn
 
 from app.web.app import create_app
+from app.web.doorstep import Doorstep
 from app.web.limits import FRAME_BYTES
 from app.web.line import SocketLine
 from app.web.site import Site
@@ -13,6 +14,7 @@ from app.web.site import Site
 def create_server(site: Site) -> uvicorn.Server:
     config = uvicorn.Config(
         create_app(site),
+        http=Doorstep,
         ws=SocketLine,
         ws_max_size=FRAME_BYTES,
         ws_per_message_deflate=False,  # It costs more CPU and memory than patches this small repay.

@@ -13,7 +13,7 @@ from app.tables.audience import Viewer
 from app.tables.obey import make_move, obey
 from app.tables.room import Room, paused
 from app.web.deps import site_of, table_code, token_of, visitor_of
-from app.web.limits import Allowance
+from app.web.limits import Allowance, Limits
 from app.web.line import SocketLine, line_of
 from app.web.site import Site
 
@@ -50,7 +50,7 @@ async def table_socket(socket: WebSocket, typed: str) -> None:
             async with table_code(site, socket, typed, me) as code, site.rooms.visit(code) as room:
                 await room.enter(viewer, me)
                 try:
-                    await _converse(room, viewer, line, limited=site.limits.enabled)
+                    await _converse(room, viewer, socket, site.limits)
                 finally:
                     room.exit(viewer)
 
@@ -62,12 +62,14 @@ async def lobby_socket(socket: WebSocket) -> None:
             site.lobby.watch(line)
             try:
                 while await line.next_message() is not None:
+                    site.limits.count("messages", socket)
                     line.put(b'{"type":"pong"}')  # A ping is all that there is to say here.
             finally:
                 site.lobby.leave(line)
 
 
-async def _converse(room: Room, viewer: Viewer, line: SocketLine, *, limited: bool) -> None:
+async def _converse(room: Room, viewer: Viewer, socket: WebSocket, limits: Limits) -> None:
+    line, limited = line_of(socket), limits.enabled
     messages, chat_lines = Allowance(*MESSAGES), Allowance(*CHAT_LINES)
     while (text := await line.next_message()) is not None:
         try:
@@ -87,9 +89,10 @@ async def _converse(room: Room, viewer: Viewer, line: SocketLine, *, limited: bo
             refusal = Refusal("rate_limited", "Too many messages. Please slow down.")
             viewer.refuse(refusal)
             raise refusal
+        limits.count("messages", socket)
 
 
-def _parse(text: str | bytes) -> commands.Command:
+def _parse(text: bytes) -> commands.Command:
     try:
         return _COMMAND.validate_json(text)
     except ValidationError as error:
