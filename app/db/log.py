@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
-from app.db.database import Database, upsert
+from app.db.database import Database
 from app.db.schema import log, tables
 from app.tasks import Tasks
 
-SPACING = 0.008  # Seconds between commits while many tables are busy: a commit costs ten moves.
+SPACING = 0.01  # Seconds between commits while many tables are busy: a commit costs ten moves.
 BATCH = 500
 
 
@@ -68,9 +68,13 @@ class LogWriter:
 
 def _insert(db: Connection, batch: list[Append]) -> list[bool]:
     batch.sort(key=lambda append: append[:2])  # Every process locks in this order: no deadlock.
-    rows = [{"code": code, "seq": seq, "entry": entry} for code, seq, entry, _, _ in batch]
-    statement = upsert(db, log).on_conflict_do_nothing().returning(log.c.code, log.c.seq)
-    inserted = dict.fromkeys(map(tuple, db.execute(statement, rows)), True)
+    # Plain SQL, since SQLAlchemy takes longer to build this statement than SQLite does to run it.
+    rows = ", ".join(["(?, ?, ?)" if db.dialect.name == "sqlite" else "(%s, %s, %s)"] * len(batch))
+    result = db.exec_driver_sql(
+        f"INSERT INTO log VALUES {rows} ON CONFLICT DO NOTHING RETURNING code, seq",
+        tuple([value for append in batch for value in append[:3]]),
+    )
+    inserted = dict.fromkeys(result.all(), True)
     outcomes = [inserted.pop(append[:2], False) for append in batch]
     for append, won in zip(batch, outcomes, strict=True):
         if won and append.further:

@@ -102,7 +102,6 @@ log = Table(
     Column("code", Text, primary_key=True),
     Column("seq", BigInteger, primary_key=True, autoincrement=False),
     Column("entry", Text, nullable=False),
-    sqlite_with_rowid=False,
 )
 
 members = Table(

@@ -37,15 +37,25 @@ class SocketLine(WebSocketsSansIOProtocol):
         else:
             super().data_received(data)
 
+    def send_receive_event_to_app(self) -> None:
+        """uvicorn stops reading after every message, at two system calls. We stop when behind."""
+        message, self.frames = b"".join(self.frames), []
+        if self.close_sent:
+            return
+        self.queue.put_nowait({"type": "websocket.receive", "bytes": message})
+        if self.queue.qsize() > 1 and not self.read_paused:
+            self.read_paused = True
+            self.transport.pause_reading()
+
     def handle_ping(self) -> None:
         self._flush()
 
-    async def next_message(self) -> str | bytes | None:
+    async def next_message(self) -> bytes | None:
         """What the client sent next, or None once the socket is closed."""
         event = await self.receive()
         if event["type"] != "websocket.receive" or self.close_sent:
             return None
-        return event.get("text") or event.get("bytes") or ""
+        return event["bytes"]
 
     def put(self, frame: bytes) -> None:
         if self.is_open():

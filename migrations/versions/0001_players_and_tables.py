@@ -27,7 +27,6 @@ def upgrade() -> None:
         sa.Column("seq", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("entry", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("code", "seq"),
-        sqlite_with_rowid=False,
     )
     op.create_table(
         "members",

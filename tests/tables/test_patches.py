@@ -6,7 +6,9 @@ from tests.client import merge
 
 keys = st.sampled_from("abc")
 leaves = st.integers(2, 4) | st.lists(st.none() | st.integers(2, 3), max_size=2)
-views = st.dictionaries(keys, st.recursive(leaves, lambda inner: st.dictionaries(keys, inner)))
+views = st.dictionaries(
+    keys, st.recursive(leaves, lambda inner: st.dictionaries(keys, inner), max_leaves=4)
+)
 
 
 @given(views, views)

@@ -29,7 +29,7 @@ def test_swapping_cards_that_a_seat_cannot_see_changes_nothing_that_it_is_sent(s
             rules().pack, f"Ah Kh 9c Tc Qc / Qh {bobs_card} / Th / {discard}", "9h", kitty
         )
         monkeypatch.setattr(playing, "shuffle", lambda *_: deck)
-        ann, bob, cy, di = sockets = server.table_of_four(people=people, start=False, hints=True)
+        ann, *_ = sockets = server.table_of_four(people=people, start=False, hints=True)
         watcher = server.watch(ann.code)
         ann.messages.clear()
         ann.do("start")
@@ -42,11 +42,9 @@ def test_swapping_cards_that_a_seat_cannot_see_changes_nothing_that_it_is_sent(s
         watcher.sync()
         sent = [[m for m in each.messages if m["type"] != "pong"] for each in (ann, watcher)]
         sent.append(ann.person.connect(ann.code).messages)
-        page = ann.person.get(f"/t/{ann.code}").text.replace(ann.code, "")
+        page = ann.person.get(f"/t/{ann.code}").text
         assert any(message["type"] == "hint" for message in sent[0])
-        return VOLATILE.sub("", json.dumps(sent)), re.sub(
-            f"{ann.code[:3]}.?{ann.code[3:]}", "", page
-        )
+        return VOLATILE.sub("", json.dumps(sent)), re.sub(" ?".join(ann.code), "", page)
 
     assert transcript("As", "Ks", "Js") == transcript("Js", "As", "Ks")
 
