@@ -8,7 +8,7 @@ import signal
 import socket
 import sys
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Annotated
 
 import typer
@@ -34,14 +34,13 @@ def serve(
     logging.getLogger("euchre").setLevel(logging.INFO)
     _allow_many_sockets()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # The same as Ctrl-C.
-    with (
-        suppress(KeyboardInterrupt),
-        _listen(host, port) as listener,
-        open_database(settings) as database,
-    ):
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
         from app.web.server import create_server
         from app.web.site import Site
 
+        # Only now, since whoever finds the port open expects an answer soon.
+        listener = stack.enter_context(_listen(host, port))
+        database = stack.enter_context(open_database(settings))
         site = Site(settings, database)
         port = listener.getsockname()[1]
         if lan and host in EVERYWHERE and (address := _lan_address()):
