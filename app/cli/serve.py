@@ -49,6 +49,7 @@ def serve(
         server = create_server(site)
         _announce(f"http://{here}:{port}", site.lan_url, settings.public_url, database.whereabouts)
         gc.freeze()  # What is loaded by now stays, so collections need not look through it.
+        gc.set_threshold(50_000)  # Play makes few cycles, and the default spent a fifth of the CPU.
         with suppress(KeyboardInterrupt):
             server.run([listener])
         logging.getLogger("euchre").info("Stopped.")
