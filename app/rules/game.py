@@ -46,6 +46,14 @@ def play(game: Game, move: Move) -> Game:
     return Game(deal, game.past, score, played, is_over(game.rules, score, played))
 
 
+def needs_another_deal(game: Game, move: Move) -> bool:
+    """Whether this move ends the deal, but not the game."""
+    if move.verb == "play" and len(game.deal.tricks) < 4:
+        return False  # Most moves are these, and need not be tried out.
+    game = play(game, move)
+    return game.deal.phase == "over" and not game.over
+
+
 def next_dealer(deal: Deal) -> Seat:
     """Who deals after this deal is over."""
     outcome = result(deal).outcome

@@ -18,7 +18,7 @@ class Move(NamedTuple):
     alone: bool = False
 
     def __str__(self) -> str:
-        return _spell(self)
+        return spell(self)
 
     def as_others_see_it(self) -> "Move":
         return Move(self.verb) if self.verb in FACE_DOWN else self
@@ -39,7 +39,7 @@ def go_under(cards: Cards) -> Move:
 
 
 @cache
-def _spell(move: Move) -> str:
+def spell(move: Move) -> str:
     words = (move.verb, *move.cards, move.suit, "alone" if move.alone else None)
     return " ".join(word for word in words if word)
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from app.rules.cards import Card, Cards, Seat, Trump
+from app.rules.cards import SEATS, Card, Cards, Seat, Trump
 from app.rules.deal import Deal, Phase, Play, Trick
 from app.rules.game import Game
 from app.rules.house import Rules
@@ -91,3 +91,8 @@ def private_view(deal: Deal, seat: Seat) -> Private:
         () if deal.phase == "benny" else deal.hands[seat],
         legal_moves(deal) if seat == deal.turn else (),
     )
+
+
+def seats_affected(before: Deal, after: Deal) -> tuple[Seat | None, ...]:
+    """The seats whose private view one move may have changed."""
+    return (before.turn, after.turn) if before.trump == after.trump else SEATS

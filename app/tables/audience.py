@@ -1,13 +1,14 @@
 """The sockets at one table on this process, and what each was last told."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from pydantic_core import to_json
 
 from app.refusal import Refusal, forbidden
+from app.rules.cards import SEATS, Seat
 from app.tables.messages import Message, TableView
 from app.tables.patches import diff
 from app.tables.state import Table, no_such_table
@@ -60,29 +61,33 @@ class Audience:
         viewer.tell({"type": "snapshot", "view": view, "now": time.time(), "release": release})
         self.viewers.append(viewer)
 
-    def show(self, table: Table, action: TableView, scene: TableView | None = None) -> None:
-        """Send each viewer what has changed. The shared part is compared and encoded once."""
-        shared = diff(self._action, action)
-        self._action = action
-        if scene is not None:
-            shared |= diff(self._scene, scene)
-            self._scene = scene
-            self._check_admission(table)
-        shared_frame = patch_frame(shared) if shared else None
-        for viewer in self.viewers:
-            own = own_view(table, viewer.player)
-            if own != viewer.own:
-                viewer.line.put(patch_frame(shared | diff(viewer.own, own)))
-                viewer.own = own
-            elif shared_frame:
-                viewer.line.put(shared_frame)
-
-    def _check_admission(self, table: Table) -> None:
+    def show(self, table: Table, action: TableView, scene: TableView) -> None:
+        """Send each viewer what has changed."""
         for viewer in self.viewers:
             try:
                 admit(table, viewer.player)
             except Refusal as refusal:
                 viewer.line.turn_away(refusal)
+        shared = diff(self._action, action) | diff(self._scene, scene)
+        self._action, self._scene = action, scene
+        self._send(table, shared, (*SEATS, None))
+
+    def show_move(self, table: Table, action: TableView, seats: Container[Seat | None]) -> None:
+        """The same, after a move that left the scene alone, and all but these seats' hands."""
+        shared = diff(self._action, action)
+        self._action = action
+        self._send(table, shared, seats)
+
+    def _send(self, table: Table, shared: dict[str, Any], seats: Container[Seat | None]) -> None:
+        shared_frame = patch_frame(shared) if shared else None
+        for viewer in self.viewers:
+            was = viewer.own
+            if was.get("seat") in seats:
+                viewer.own = own_view(table, viewer.player)
+            if viewer.own is not was and (own := diff(was, viewer.own)):
+                viewer.line.put(patch_frame(shared | own))
+            elif shared_frame:
+                viewer.line.put(shared_frame)
 
 
 def patch_frame(patch: Mapping[str, Any]) -> bytes:

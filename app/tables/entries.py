@@ -100,7 +100,7 @@ _ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="k
 
 
 def encode(entry: Entry) -> str:
-    return _ENTRY.dump_json(entry).decode()
+    return _ENTRY.serializer.to_json(entry).decode()
 
 
 def decode(text: str) -> Entry:

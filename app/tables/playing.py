@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from app.records.record import Chooser
 from app.refusal import Refusal, forbidden
-from app.rules.game import play
+from app.rules.game import needs_another_deal
 from app.rules.legal import legal_moves, why_not
 from app.rules.moves import MalformedMove, Move, parse_move
 from app.rules.shuffle import first_dealer, shuffle
@@ -55,9 +55,8 @@ def moved(table: Table, move: Move, by: Chooser, now: float) -> Moved:
     game = match.game
     if move not in legal_moves(game.deal):
         raise Refusal("illegal_move", why_not(game.deal, move))
-    game = play(game, move)
     deck = None
-    if game.deal.phase == "over" and not game.over and not table.setup.practice:
+    if needs_another_deal(game, move) and not table.setup.practice:
         deck = shuffle(match.start.seed, game.number + 1, game.rules.pack)
     return Moved(str(move), by, now, deck)
 

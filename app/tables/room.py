@@ -12,6 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from app.db import log, presence
 from app.players import identity
 from app.refusal import Refusal
+from app.rules.view import seats_affected
 from app.tables import listing
 from app.tables.audience import Audience, Viewer, admit
 from app.tables.chat import Conversation
@@ -177,9 +178,10 @@ class Room:
     async def _adopt(self, table: Table, *, quiet: bool) -> None:
         while not quiet and (strangers := [p for p in _named(table) if p not in self.people]):
             self.people |= await self.services.database.read(identity.look_up, strangers)
-        self.table, self.seq = table, self.seq + 1
+        before, self.table, self.seq = self.table, table, self.seq + 1
         if quiet:
-            self.audience.show(table, action_view(table, self.away))
+            seats = seats_affected(before.require_game().game.deal, table.require_game().game.deal)
+            self.audience.show_move(table, action_view(table, self.away), seats)
             self.timekeeper.plan_turn()
         else:
             self.refresh()

@@ -1,5 +1,8 @@
 """Deciding who sits where. Each function returns the new setup, or refuses."""
 
+from dataclasses import replace
+from typing import Any
+
 from app.bots.levels import Level
 from app.refusal import Refusal, forbidden
 from app.rules.cards import SEATS, Seat, partner_of
@@ -96,9 +99,9 @@ def fill(setup: Setup, level: Level) -> Setup:
     return _hosted(setup.but(requeued=frozenset(requeued)))
 
 
-def amend(setup: Setup, seat: Seat, **changes: object) -> Setup:
+def amend(setup: Setup, seat: Seat, **changes: Any) -> Setup:
     place = setup.seats[seat]
-    return setup.seating(seat, place and place.model_copy(update=changes))
+    return setup.seating(seat, place and replace(place, **changes))
 
 
 def stand_in(table: Table, seat: Seat) -> Setup:

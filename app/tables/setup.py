@@ -1,8 +1,9 @@
 """How a table is set up, and who sits where: all that outlasts a game."""
 
-from typing import Annotated, Literal, NamedTuple, TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from app.bots.levels import Level
 from app.rules.cards import SEATS, Seat
@@ -19,10 +20,9 @@ STAND_IN: Level = "expert"
 BOT_NAMES = ("Aspen Bot", "Birch Bot", "Cedar Bot", "Maple Bot")  # By seat.
 
 
-class Place(BaseModel):
+@dataclass(frozen=True, slots=True)
+class Place:
     """Who is in a seat. With both a player and a bot, the bot is holding it for the player."""
-
-    model_config = ConfigDict(frozen=True)
 
     player: str | None = None
     bot: Level | None = None
@@ -49,9 +49,8 @@ class Tally(NamedTuple):
         return Tally(self.games + other.games, self.wins + other.wins) if other else self
 
 
-class Setup(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+@dataclass(frozen=True, slots=True)
+class Setup:
     rules: Rules
     seed: str  # The next game's. It is drawn early, so that its hash is shown before any deal.
     opened_at: float
@@ -67,12 +66,13 @@ class Setup(BaseModel):
     hints: bool = False
     locked: bool = False
     barred: frozenset[str] = frozenset()
-    tally: dict[str, Tally] = {}
-    follow: dict[str, str] = {}  # For each of a pair, the quick match that they went to.
+    tally: dict[str, Tally] = field(default_factory=dict)
+    # For each of a pair of partners, the quick match that they went to.
+    follow: dict[str, str] = field(default_factory=dict)
     requeued: frozenset[str] = frozenset()  # Patient seekers, left out of a start with bots.
 
-    def but(self, **changes: object) -> "Setup":
-        return self.model_copy(update=changes)
+    def but(self, **changes: Any) -> "Setup":
+        return replace(self, **changes)
 
     def seating(self, seat: Seat, place: Place | None) -> "Setup":
         return self.but(seats=(*self.seats[:seat], place, *self.seats[seat + 1 :]))

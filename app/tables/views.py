@@ -12,7 +12,7 @@ from app.rules.cards import SAME_COLOUR, SEATS, Seat
 from app.rules.deal import Deal
 from app.rules.game import Game
 from app.rules.house import Rules, describe, preset_of
-from app.rules.moves import PASS
+from app.rules.moves import PASS, spell
 from app.rules.scoring import result
 from app.rules.shuffle import seed_hash
 from app.rules.view import Public, private_view, public_view
@@ -91,25 +91,21 @@ def action_view(table: Table, away: Mapping[str, float]) -> TableView:
 
 def own_view(table: Table, player: str | None) -> TableView:
     """What one player alone sees."""
-    setup, match = table.setup, table.playing
-    view: TableView = {"hand": (), "legal": []}
-    if player is None:
-        return view
-    seat = table.sitting.get(player)
-    if seat is not None:
-        view = hand_view(match.game.deal, seat) if match else view | {"seat": seat}
-        if player in setup.follow:
-            view["follow"] = setup.follow[player]
-    elif player in setup.requeued:
+    if player in table.sitting and (match := table.playing):
+        return hand_view(match.game.deal, table.sitting[player])
+    setup, view = table.setup, TableView(hand=(), legal=[])
+    if (seat := setup.seat_of(player)) is not None:
+        view["seat" if player in table.sitting else "next_seat"] = seat
+    if player in setup.follow:
+        view["follow"] = setup.follow[player]
+    if player in setup.requeued:
         view["requeue"] = True
-    elif (next_seat := setup.seat_of(player)) is not None:
-        view["next_seat"] = next_seat
     return view
 
 
 def hand_view(deal: Deal, seat: Seat) -> TableView:
     _, hand, legal = private_view(deal, seat)
-    return {"seat": seat, "hand": hand, "legal": list(map(str, legal))}
+    return {"seat": seat, "hand": hand, "legal": list(map(spell, legal))}
 
 
 def seat_view(
@@ -170,7 +166,7 @@ def play_view(game: Game) -> TableView:
     if public.turn is not None:
         view["turn"] = public.turn
     if last := public.last_move or (game.past and public_view(game.past[-1]).last_move):
-        view["last_move"] = {"seat": last[0], "move": str(last[1])}
+        view["last_move"] = {"seat": last[0], "move": spell(last[1])}
     if public.trump and public.maker is not None:
         view["trump"], view["maker"], view["alone"] = public.trump, public.maker, public.alone
         if public.trump != "n":

@@ -9,6 +9,7 @@ from typing import cast
 
 from starlette.websockets import WebSocket
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame, Opcode
 from websockets.http11 import Request
 from websockets.protocol import State
 
@@ -19,6 +20,11 @@ BACKLOG_BYTES = 64 * 1024  # Unsent, beyond the kernel's buffer: a whole game's 
 # 44xx means that there is no use in trying again.
 CLOSE_CODES = {"signed_out": 4401, "forbidden": 4403, "not_found": 4404}
 TRY_AGAIN_LATER = 1013
+# The header of a text frame, for each length that a move's patch may have.
+_SHORT_TEXT = [
+    Frame(Opcode.TEXT, bytes(length)).serialize(mask=False)[: 2 if length < 126 else 4]
+    for length in range(512)
+]
 
 
 class SocketLine(WebSocketsSansIOProtocol):
@@ -58,7 +64,11 @@ class SocketLine(WebSocketsSansIOProtocol):
         return event["bytes"]
 
     def put(self, frame: bytes) -> None:
-        if self.is_open():
+        if not self.is_open():
+            return
+        if len(frame) < len(_SHORT_TEXT):  # Most patches are, and this is ten times quicker.
+            self._write(_SHORT_TEXT[len(frame)] + frame)
+        else:
             self.conn.send_text(frame)
             self._flush()
 
@@ -84,9 +94,11 @@ class SocketLine(WebSocketsSansIOProtocol):
         return self.conn.state is State.OPEN and not self.transport.is_closing()
 
     def _flush(self) -> None:
-        if self.transport.is_closing():
-            return
-        self.transport.write(b"".join(self.conn.data_to_send()))
+        if not self.transport.is_closing():
+            self._write(b"".join(self.conn.data_to_send()))
+
+    def _write(self, data: bytes) -> None:
+        self.transport.write(data)
         if self.transport.get_write_buffer_size() > BACKLOG_BYTES:
             self.transport.abort()  # The client comes back to a fresh snapshot.
 

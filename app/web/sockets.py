@@ -1,6 +1,7 @@
 """The two sockets: a table's and the lobby's."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from fastapi import APIRouter, WebSocket
@@ -18,7 +19,7 @@ from app.web.line import SocketLine, line_of
 from app.web.site import Site
 
 router = APIRouter()
-_COMMAND: TypeAdapter[commands.Command] = TypeAdapter(commands.Command)
+_read: Callable[[bytes], commands.Command] = TypeAdapter(commands.Command).validator.validate_json
 
 # Each is a rate a second, and a burst. A move that is accepted counts as bytes only.
 BYTES = (32 * 1024, 128 * 1024)
@@ -50,7 +51,8 @@ async def table_socket(socket: WebSocket, typed: str) -> None:
             async with table_code(site, socket, typed, me) as code, site.rooms.visit(code) as room:
                 await room.enter(viewer, me)
                 try:
-                    await _converse(room, viewer, socket, site.limits)
+                    # As a task of its own, a move wakes it without resuming all the middleware.
+                    await asyncio.create_task(_converse(room, viewer, socket, site.limits))
                 finally:
                     room.exit(viewer)
 
@@ -94,7 +96,7 @@ async def _converse(room: Room, viewer: Viewer, socket: WebSocket, limits: Limit
 
 def _parse(text: bytes) -> commands.Command:
     try:
-        return _COMMAND.validate_json(text)
+        return _read(text)
     except ValidationError as error:
         problems = error.errors(include_url=False)
         for problem in problems:
