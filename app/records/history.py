@@ -114,7 +114,7 @@ def page(
     places = [Place(*row) for row in db.execute(newest)]
 
     ids = [place.game for place in places[:length]]
-    texts = dict(db.execute(_SUMMARIES, {"ids": ids}).tuples().all())
+    texts = dict(db.execute(_SUMMARIES, {"ids": ids}).all())
     found = [Summary.model_validate_json(texts[id]) for id in ids if id in texts]
     return Page(found, identify(db, found), places[length - 1] if len(places) > length else None)
 

@@ -25,6 +25,9 @@ MAX_QUEUE = 100
 ATTEMPTS = 3
 CLAIM_SECONDS = 10
 REPORT_EVERY = 0.5  # Seconds between reports of progress, each of which renews the claim.
+HOLD = (
+    0.2  # Seconds. The worker yields to all else, so a client that polls flat out would starve it.
+)
 logger = logging.getLogger("euchre")
 
 _QUEUED = reviews.c.asked_at.is_not(None)
@@ -56,10 +59,12 @@ class Reviews:
             failed = delete(reviews).filter_by(game=game, asked_at=None, review=None)
             await self._database.write(lambda db: db.execute(failed))
             raise Refusal("busy", "The review could not be finished. Please try again.")
-        if row.claimed_until > time.time():
-            return Progress(row.progress, 0)
-        self._work_soon()
-        return Progress(0, await self._database.read(_queued_before, row.asked_at))
+        progress = Progress(row.progress, 0)
+        if row.claimed_until < time.time():
+            self._work_soon()
+            progress = Progress(0, await self._database.read(_queued_before, row.asked_at))
+        await asyncio.sleep(HOLD)
+        return progress
 
     async def ask(self, game: str) -> Progress:
         ahead = await self._database.write(_enqueue, game)

@@ -117,7 +117,7 @@ def merge_player(db: Connection, guest: str, account: str) -> None:
     for row in db.execute(select(games).where(games.c.id.in_(shared_ids))).all():
         record = Stored(*row).record()
         merges = earlier.where(players.c.id.in_(record.people), players.c.merged_into.is_not(None))
-        follow_merges(record, dict(db.execute(merges).tuples().all()))
+        follow_merges(record, dict(db.execute(merges).all()))
         deals = final_deals(record)
         _file(db, record, deals, -1)
         follow_merges(record, {guest: account})

@@ -1,9 +1,11 @@
 """Records of games of random moves, dealt from a seed as the server deals."""
 
 import random
+import secrets
 from datetime import UTC, datetime, timedelta
 
-from app.records.record import DealRecord, Record, SeatRecord
+from app.records.record import DealRecord, Record, SeatRecord, final_deals
+from app.records.store import save_game
 from app.rules.game import deal_again, new_game, next_dealer, play
 from app.rules.legal import legal_moves
 from app.rules.scoring import leader
@@ -56,3 +58,15 @@ def played(number=0, people=("ann", "bob", "cy", "di"), *, house=None, moves=Non
             deck = shuffle(seed, game.number + 1, house.pack)
             game = deal_again(game, next_dealer(game.deal), deck)
     return record_of(game, people, number=number, **{"seed": seed} | fields)
+
+
+def put_on_record(server, record):
+    """Store a game at a running server, under an id of its own, which is returned."""
+    record.id = secrets.token_hex(10)
+    server.run(server.database.write(save_game, record, final_deals(record)))
+    return record.id
+
+
+def four_guests(server):
+    people = [server.guest(name) for name in NAMES]
+    return people, [person.id for person in people]

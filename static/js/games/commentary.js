@@ -42,8 +42,9 @@ const NOT_THEIR_OWN = {
 
 /** @param {string} card */
 function face(card) {
-  const rank = { T: "10", B: "Joker", X: "?" }[card[0]] ?? card[0];
-  const suit = card !== "B" && card !== "Xx" && suitPicture(card[1]);
+  if (card === "Xx") return "a card";
+  const rank = { T: "10", B: "Joker" }[card[0]] ?? card[0];
+  const suit = card !== "B" && suitPicture(card[1]);
   return h("span", { class: "face", role: "img", "aria-label": cardName(card) }, rank, suit);
 }
 
@@ -54,6 +55,7 @@ function face(card) {
  */
 function phrase(move, say) {
   const [verb, ...rest] = move.split(" ");
+  if (verb === "under" && rest.includes("Xx")) return [say(VERBS[verb]), " three cards"];
   const parts = rest.map((word) =>
     word === "alone" ? word : verb === "call" ? suitName(word) : face(word),
   );
@@ -135,6 +137,9 @@ export class Commentary {
     find("#where").textContent = `Deal ${frame.deal + 1} of ${(frames.at(-1)?.deal ?? 0) + 1}`;
     find("#retry span").textContent = `Try this ${frame.made ? "move" : "deal"} again`;
     fill(find("#comment"), ...this.#comment(frame));
+    const grade = this.#verdicts.get(`${frame.deal}/${frame.index}`)?.grade;
+    const mover = nameOf(frame.view, frame.made?.seat);
+    if (grade) this.#replay.remark(`${capital(grade)} by ${mover}`);
     const listing = [frame.deal, eyes, this.#verdicts.size].join();
     if (listing !== this.#listed) find("#moves").replaceChildren(...this.#moveRows(frame.deal));
     this.#listed = listing;

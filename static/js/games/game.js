@@ -13,7 +13,8 @@ const { game = "", seat } = find(".game").dataset;
 const notice = find("#replay-notice");
 
 async function start() {
-  const replay = new Replay(await api("GET", `/api/games/${game}/replay`), Number(seat));
+  const mine = seat ? Number(seat) : undefined;
+  const replay = new Replay(await api("GET", `/api/games/${game}/replay`), mine);
   const commentary = new Commentary(replay);
   replay.addEventListener("change", () => notice.replaceChildren());
 

@@ -24,23 +24,23 @@ export class Replay extends EventTarget {
   #table = find("euchre-table", document, EuchreTable);
   #slider = find("#slider", document, HTMLInputElement);
   #eyes = find("#eyes", document, HTMLSelectElement);
-  #bottom;
+  #mine;
   /** @type {object | undefined} Stands for the run of autoplay that is under way. */
   #playing;
   #addressing = 0;
 
   /**
    * @param {{snapshot: TableView, frames: (Frame & {patch: object})[]}} replay
-   * @param {number} bottom The seat to draw nearest when all hands are shown.
+   * @param {number | undefined} mine The seat that the reader had in this game.
    */
-  constructor({ snapshot, frames }, bottom) {
+  constructor({ snapshot, frames }, mine) {
     super();
     let view = snapshot;
     this.frames = frames.map((frame) => {
       view = mergePatch(view, frame.patch);
       return { ...frame, view };
     });
-    this.#bottom = bottom;
+    this.#mine = mine;
     find("#back").onclick = () => this.go(this.at - 1);
     find("#forward").onclick = () => this.go(this.at + 1);
     find("#deal-back").onclick = () => this.#skip(-1);
@@ -60,7 +60,7 @@ export class Replay extends EventTarget {
 
   /** The seat that is drawn nearest. */
   get bottom() {
-    return this.eyes ?? this.#bottom;
+    return this.eyes ?? this.#mine ?? 0;
   }
 
   /** The fragment of this position's address. */
@@ -95,6 +95,7 @@ export class Replay extends EventTarget {
     this.at = Math.min(Math.max(at, 0), this.frames.length - 1);
     const { view, deal, index } = this.frame;
     const { eyes, bottom } = this;
+    document.body.classList.toggle("from-odd-seat", bottom % 2 === 1);
     this.#slider.valueAsNumber = this.at;
     this.#slider.ariaValueText = `Deal ${deal + 1}, move ${index}`;
     this.#eyes.value = String(eyes ?? "");
@@ -107,12 +108,19 @@ export class Replay extends EventTarget {
     if (this.at || location.hash.startsWith("#deal")) {
       this.#addressing = setTimeout(() => history.replaceState(null, "", this.fragment), 300);
     }
-    this.dispatchEvent(new Event("change"));
     const hands = view.hands?.map((hand, seat) => {
       const seen = eyes === undefined || (seat === eyes && view.phase !== "benny");
       return seen ? hand : hand.map(() => "back");
     });
-    return this.#table.show({ ...view, hands }, { animate, bottom, beat });
+    const seat = bottom === this.#mine ? bottom : undefined;
+    const shown = this.#table.show({ ...view, hands, seat }, { animate, bottom, beat });
+    this.dispatchEvent(new Event("change"));
+    return shown;
+  }
+
+  /** @param {string} text Shown on the table until the next move. */
+  remark(text) {
+    this.#table.advise(text);
   }
 
   #atEnd() {

@@ -7,7 +7,7 @@ import { find } from "../dom.js";
 import { attempt } from "../site/forms.js";
 import { refresh } from "./parts.js";
 
-const POLL_MS = 600;
+const POLL_MS = 300;
 
 /**
  * @param {string} game
