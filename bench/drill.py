@@ -7,6 +7,7 @@ It starts its own servers and databases, and exits with 1 unless nothing was los
 
 import argparse
 import asyncio
+import os
 import random
 import signal
 import sys
@@ -22,7 +23,7 @@ from bench import faults
 from bench.audit import FAILURES, Witnesses, audit
 from bench.client import Person, Socket, until
 from bench.postgres import Postgres
-from bench.process import Process
+from bench.process import Process, QuickProcess
 
 
 class Drill:
@@ -37,8 +38,9 @@ class Drill:
 
     async def run(self, tables: int, kills: int, rounds: int) -> Counter[str]:
         await self._sit_down(tables)
-        for _ in range(kills):
+        for kill in range(1, kills + 1):
             await self.kill_the_only_process()
+            print(f"\rKill {kill} of {kills}", end="\n" * (kill == kills), file=sys.stderr)
         mishaps = [self.fill_the_disk]
         if self.postgres:
             await self._add_process()
@@ -67,7 +69,7 @@ class Drill:
         full: AbstractContextManager[None] = (
             faults.no_room_in_postgresql(self.url)
             if self.postgres
-            else faults.no_room_for_files(self.processes[0].child.pid)
+            else faults.no_room_for_files(self.processes[0].pid)
         )
         with full:
             await self._everyone_sees_the_pause()
@@ -91,23 +93,23 @@ class Drill:
 
     async def end_one_of_two(self) -> None:
         process, began = self._take_one_out(), time.monotonic()
-        process.child.terminate()
-        await until(lambda: process.child.poll() is not None, "SIGTERM to end it")
-        self.counts["SIGTERMs that did not end cleanly"] += process.child.returncode != 0
+        code = await asyncio.to_thread(process.end, patience=5)
+        self.counts["SIGTERMs that did not end cleanly"] += code != 0
         took = round(1000 * (time.monotonic() - began))
         self.counts["slowest SIGTERM, ms"] = max(self.counts["slowest SIGTERM, ms"], took)
+        process.kill()
         await self._every_table_moves()
         await self._bring_back(process)
 
     async def freeze_one_of_two(self) -> None:
         """It wakes with stale tables and unread moves, after the other has played on."""
         process = self._take_one_out()
-        process.child.send_signal(signal.SIGSTOP)
+        os.kill(process.pid, signal.SIGSTOP)
         for socket in self.sockets:
             if socket.port == process.port:
                 socket.drop()  # As a browser does when its pings go unanswered.
         await self._every_table_moves()
-        process.child.send_signal(signal.SIGCONT)
+        os.kill(process.pid, signal.SIGCONT)
         self._spread(process)
 
     async def _sit_down(self, tables: int) -> None:
@@ -130,7 +132,7 @@ class Drill:
         return Person.known_by(token)
 
     async def _add_process(self) -> Process:
-        process = self._stack.enter_context(Process(self.url, rate_limits="false"))
+        process = self._stack.enter_context(QuickProcess(self.url, rate_limits="false"))
         self.processes.append(process)
         self._spread(await asyncio.to_thread(process.wait_until_ready))
         return process
