@@ -74,7 +74,7 @@ def _insert(db: Connection, batch: list[Append]) -> list[bool]:
         f"INSERT INTO log VALUES {rows} ON CONFLICT DO NOTHING RETURNING code, seq",
         tuple([value for append in batch for value in append[:3]]),
     )
-    inserted = dict.fromkeys(result.all(), True)
+    inserted = dict.fromkeys(map(tuple, result.all()), True)
     outcomes = [inserted.pop(append[:2], False) for append in batch]
     for append, won in zip(batch, outcomes, strict=True):
         if won and append.further:

@@ -14,12 +14,13 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from starlette.requests import HTTPConnection
 
+from app.records.egn.read import MAX_BYTES
 from app.refusal import Refusal
 
 FRAME_BYTES = 4 * 1024
 HEAD_BYTES = 64 * 1024
 BODY_BYTES = 16 * 1024
-IMPORT_BYTES = 2 * 1024 * 1024
+IMPORT_BYTES = MAX_BYTES
 REQUEST_SECONDS = 120  # For a whole request to arrive: the largest import, on a poor connection.
 
 Traffic: TypeAlias = Literal["requests", "downloads", "messages"]

@@ -1,13 +1,20 @@
-"""uvicorn's WebSocket connection, with a way to send that never waits.
+"""uvicorn's WebSocket connection, changed in two ways to suit thousands of quiet sockets.
 
 ASGI's `send` waits, with no timeout, for a client that has stopped reading, and its `close` does
-too. Here the transport's buffer is the socket's bounded queue and the event loop is its writer,
-which also spares a task, and its waking, for every socket.
+too. Here the transport's buffer is the socket's bounded queue and the event loop is its writer.
+
+An ASGI call lasts as long as its socket, and holds every layer of middleware all that time. Here a
+route shakes hands, hands the socket over to a listener, and returns.
 """
 
-from typing import cast
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, suppress
+from typing import Any, cast
 
 from starlette.websockets import WebSocket
+from uvicorn._types import ASGIReceiveEvent
+from uvicorn.protocols.utils import ClientDisconnected
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame, Opcode
 from websockets.http11 import Request
@@ -25,16 +32,60 @@ _SHORT_TEXT = [
     Frame(Opcode.TEXT, bytes(length)).serialize(mask=False)[: 2 if length < 126 else 4]
     for length in range(512)
 ]
+Listener = Callable[[bytes], Awaitable[None]]
 
 
 class SocketLine(WebSocketsSansIOProtocol):
     # Pings and fragments never reach the app, so only a limit on bytes can stop a flood of them.
     intake: Allowance | None = None
 
+    def hand_over(self, listener: Listener, parting: AsyncExitStack) -> None:
+        """From now on `listener` gets each message in turn, and `parting` closes after the last."""
+        early, self.queue = self.queue, cast(Any, Inbox(self, listener, parting))
+        while not early.empty():
+            self.queue.put_nowait(early.get_nowait())
+
+    def put(self, frame: bytes) -> None:
+        if not self._is_open():
+            return
+        if len(frame) < len(_SHORT_TEXT):  # Most patches are, and this is much quicker.
+            self._write(_SHORT_TEXT[len(frame)] + frame)
+        else:
+            self.conn.send_text(frame)
+            self._flush()
+
+    def turn_away(self, refusal: Refusal) -> None:
+        """Close with a reason. The viewer is gone at once, whatever the client does."""
+        if not self._is_open():
+            return
+        code = CLOSE_CODES.get(refusal.code, TRY_AGAIN_LATER)
+        self.conn.send_close(code, refusal.message)
+        self._flush()
+        self.close_sent = True
+        self.queue.put_nowait({"type": "websocket.disconnect", "code": code})
+        self.close_timer = self.loop.call_later(self.close_timeout, self.transport.abort)
+        self.read_on()
+
+    def read_on(self) -> None:
+        if self.read_paused and not self.transport.is_closing():
+            self.read_paused = False
+            self.transport.resume_reading()
+
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
         if not self.close_sent:
             self.scope["extensions"]["line"] = {"line": self}
+
+    async def run_asgi(self) -> None:
+        try:
+            with suppress(ClientDisconnected):
+                await self.app(self.scope, self.receive, self.send)
+        except Exception:
+            self.logger.exception("A socket's route failed")
+        if not isinstance(self.queue, Inbox) and not self.close_timer:
+            self.transport.close()
+        self.request.headers.clear()  # The parser keeps hold of the request itself.
+        del self.scope, self.request, self.response
 
     def data_received(self, data: bytes) -> None:
         if self.intake and not self.intake.take(len(data)):
@@ -48,49 +99,19 @@ class SocketLine(WebSocketsSansIOProtocol):
         message, self.frames = b"".join(self.frames), []
         if self.close_sent:
             return
-        self.queue.put_nowait({"type": "websocket.receive", "bytes": message})
-        if self.queue.qsize() > 1 and not self.read_paused:
+        if not self.queue.empty() and not self.read_paused:
             self.read_paused = True
             self.transport.pause_reading()
+        self.queue.put_nowait({"type": "websocket.receive", "bytes": message})
 
     def handle_ping(self) -> None:
         self._flush()
-
-    async def next_message(self) -> bytes | None:
-        """What the client sent next, or None once the socket is closed."""
-        event = await self.receive()
-        if event["type"] != "websocket.receive" or self.close_sent:
-            return None
-        return event["bytes"]
-
-    def put(self, frame: bytes) -> None:
-        if not self.is_open():
-            return
-        if len(frame) < len(_SHORT_TEXT):  # Most patches are, and this is ten times quicker.
-            self._write(_SHORT_TEXT[len(frame)] + frame)
-        else:
-            self.conn.send_text(frame)
-            self._flush()
-
-    def turn_away(self, refusal: Refusal) -> None:
-        """Close with a reason. `next_message` learns of it at once, whatever the client does."""
-        if not self.is_open():
-            return
-        code = CLOSE_CODES.get(refusal.code, TRY_AGAIN_LATER)
-        self.conn.send_close(code, refusal.message)
-        self._flush()
-        self.close_sent = True
-        self.queue.put_nowait({"type": "websocket.disconnect", "code": code})
-        self.close_timer = self.loop.call_later(self.close_timeout, self.transport.abort)
-        if self.read_paused and not self.transport.is_closing():
-            self.read_paused = False
-            self.transport.resume_reading()
 
     def keepalive_timeout(self) -> None:
         super().keepalive_timeout()
         self.transport.abort()  # A plain close would wait for a dead peer to read.
 
-    def is_open(self) -> bool:
+    def _is_open(self) -> bool:
         return self.conn.state is State.OPEN and not self.transport.is_closing()
 
     def _flush(self) -> None:
@@ -101,6 +122,45 @@ class SocketLine(WebSocketsSansIOProtocol):
         self.transport.write(data)
         if self.transport.get_write_buffer_size() > BACKLOG_BYTES:
             self.transport.abort()  # The client comes back to a fresh snapshot.
+
+
+class Inbox:
+    """Takes the place of uvicorn's queue of events. It has a task only while it has work."""
+
+    __slots__ = ("_events", "_line", "_listener", "_parting", "_task")
+
+    def __init__(self, line: SocketLine, listener: Listener, parting: AsyncExitStack) -> None:
+        self._line, self._listener, self._parting = line, listener, parting
+        self._events: list[ASGIReceiveEvent] = []
+        self._task: asyncio.Task[None] | None = None
+
+    def empty(self) -> bool:
+        return not self._events
+
+    def put_nowait(self, event: ASGIReceiveEvent) -> None:
+        self._events.append(event)
+        if self._task is None:
+            self._task = self._line.loop.create_task(self._work())
+            self._line.tasks.add(self._task)  # The server waits for these as it stops.
+
+    async def _work(self) -> None:
+        line = self._line
+        while self._events:
+            events, self._events = self._events, []
+            for event in events:
+                try:
+                    if event["type"] != "websocket.receive":
+                        await self._parting.aclose()
+                    elif not line.close_sent:
+                        await self._listener(event["bytes"] or b"")
+                except Refusal as refusal:
+                    line.turn_away(refusal)
+                except Exception:
+                    line.logger.exception("A socket's listener failed")
+                    line.transport.abort()
+        line.read_on()
+        line.tasks.discard(self._task)
+        self._task = None
 
 
 def line_of(socket: WebSocket) -> SocketLine:

@@ -1,12 +1,13 @@
 """The two sockets: a table's and the lobby's."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
 
 from fastapi import APIRouter, WebSocket
 from pydantic import TypeAdapter, ValidationError
 from sqlalchemy.exc import SQLAlchemyError
+from starlette.requests import HTTPConnection
 
 from app.refusal import Refusal, explain
 from app.tables import commands
@@ -27,71 +28,87 @@ MESSAGES = (10, 100)
 CHAT_LINES = (0.5, 10)
 
 
+@router.websocket("/ws/tables/{typed}")
+async def table_socket(socket: WebSocket, typed: str) -> None:
+    async with _accepted(socket) as (site, line, caller, stay):
+        me = await visitor_of(socket, site)
+        viewer = Viewer(line, me.id if me else None, token_of(socket))
+        stay.enter_context(site.limits.socket(caller, viewer.player))
+        async with table_code(site, caller, typed, me) as code:
+            room = await stay.enter_async_context(site.rooms.visit(code))
+        await room.enter(viewer, me)
+        stay.callback(room.exit, viewer)
+        line.hand_over(Sitting(room, viewer, caller, site.limits).hear, stay.pop_all())
+
+
+@router.websocket("/ws/lobby")
+async def lobby_socket(socket: WebSocket) -> None:
+    async with _accepted(socket) as (site, line, caller, stay):
+
+        async def hear(_ping: bytes) -> None:  # A ping is all that there is to say here.
+            site.limits.count("messages", caller)
+            line.put(b'{"type":"pong"}')
+
+        stay.enter_context(site.limits.socket(caller, None))
+        site.lobby.watch(line)
+        stay.callback(site.lobby.leave, line)
+        line.hand_over(hear, stay.pop_all())
+
+
 @asynccontextmanager
-async def _accepted(socket: WebSocket) -> AsyncIterator[tuple[Site, SocketLine]]:
+async def _accepted(
+    socket: WebSocket,
+) -> AsyncIterator[tuple[Site, SocketLine, HTTPConnection, AsyncExitStack]]:
     """Accept first and refuse afterwards, since a browser can read only a close frame's reason."""
     site, line = await site_of(socket), line_of(socket)
     if site.limits.enabled:
         line.intake = Allowance(*BYTES)
+    # The limits need only the address, so the rest of the handshake need not be kept.
+    caller = HTTPConnection({"type": "websocket", "client": socket.scope["client"]})
     await socket.accept()
     try:
-        yield site, line
+        async with AsyncExitStack() as stay:
+            yield site, line, caller, stay
     except Refusal as refusal:
         line.turn_away(refusal)
     except SQLAlchemyError:
         line.turn_away(paused())
 
 
-@router.websocket("/ws/tables/{typed}")
-async def table_socket(socket: WebSocket, typed: str) -> None:
-    async with _accepted(socket) as (site, line):
-        me = await visitor_of(socket, site)
-        viewer = Viewer(line, me.id if me else None, token_of(socket))
-        with site.limits.socket(socket, viewer.player):
-            async with table_code(site, socket, typed, me) as code, site.rooms.visit(code) as room:
-                await room.enter(viewer, me)
-                try:
-                    # As a task of its own, a move wakes it without resuming all the middleware.
-                    await asyncio.create_task(_converse(room, viewer, socket, site.limits))
-                finally:
-                    room.exit(viewer)
+@dataclass(slots=True)
+class Sitting:
+    """One socket's stay at a table."""
 
+    room: Room
+    viewer: Viewer
+    caller: HTTPConnection
+    limits: Limits
+    messages: Allowance = field(default_factory=lambda: Allowance(*MESSAGES))
+    chat_lines: Allowance = field(default_factory=lambda: Allowance(*CHAT_LINES))
 
-@router.websocket("/ws/lobby")
-async def lobby_socket(socket: WebSocket) -> None:
-    async with _accepted(socket) as (site, line):
-        with site.limits.socket(socket, None):
-            site.lobby.watch(line)
-            try:
-                while await line.next_message() is not None:
-                    site.limits.count("messages", socket)
-                    line.put(b'{"type":"pong"}')  # A ping is all that there is to say here.
-            finally:
-                site.lobby.leave(line)
-
-
-async def _converse(room: Room, viewer: Viewer, socket: WebSocket, limits: Limits) -> None:
-    line, limited = line_of(socket), limits.enabled
-    messages, chat_lines = Allowance(*MESSAGES), Allowance(*CHAT_LINES)
-    while (text := await line.next_message()) is not None:
+    async def hear(self, text: bytes) -> None:
+        """Deal with one message. A refusal that is raised from here closes the socket."""
         try:
             command = _parse(text)
             if isinstance(command, commands.MakeMove):
-                await make_move(room, viewer, command)
-                continue
-            if isinstance(command, commands.Say) and limited and not chat_lines.take():
+                await make_move(self.room, self.viewer, command)
+                return
+            if isinstance(command, commands.Say) and self._is_over(self.chat_lines):
                 raise Refusal("rate_limited", "You are chatting too fast. Wait a few seconds.")
             if isinstance(command, commands.Ping):
-                viewer.tell({"type": "pong"})
+                self.viewer.tell({"type": "pong"})
             else:
-                await obey(room, viewer, command)
+                await obey(self.room, self.viewer, command)
         except (Refusal, SQLAlchemyError) as error:
-            viewer.refuse(error if isinstance(error, Refusal) else paused())
-        if limited and not messages.take():
+            self.viewer.refuse(error if isinstance(error, Refusal) else paused())
+        if self._is_over(self.messages):
             refusal = Refusal("rate_limited", "Too many messages. Please slow down.")
-            viewer.refuse(refusal)
+            self.viewer.refuse(refusal)
             raise refusal
-        limits.count("messages", socket)
+        self.limits.count("messages", self.caller)
+
+    def _is_over(self, allowance: Allowance) -> bool:
+        return self.limits.enabled and not allowance.take()
 
 
 def _parse(text: bytes) -> commands.Command:
