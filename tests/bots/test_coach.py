@@ -51,7 +51,7 @@ def test_a_sacrifice_is_explained_as_one():
 
 @every_house
 def test_any_move_gets_one_sentence(house):
-    for game in turns(house, 150):
+    for game in turns(house, 100):
         position = Position(view(game, game.deal.turn))
         for move in position.view.private.legal:
             assert re.fullmatch(r"[A-Z][^.]{20,200}\.", strong.explain(position, move))

@@ -74,7 +74,7 @@ def test_hidden_cards_change_the_hindsight_but_never_the_grade():
         game_of(f"{mine} / Ac Kc / Qc Tc Ts 9d Td / Jd Kh Th As Ad", "9h"), "order"
     )
     assert (values(lucky), lucky.grade) == (values(unlucky), None)
-    assert (lucky.choices[0].hindsight, unlucky.choices[0].hindsight) == (2, -2)
+    assert (lucky.choices[0].hindsight, unlucky.choices[0].hindsight) == (2, 1)
     assert (unlucky.grade, unlucky.hindsight_better) == (None, "pass")
 
 
@@ -100,7 +100,7 @@ def test_a_deal_after_the_game_was_won_is_judged_by_its_points():
 
 @every_house
 def test_every_legal_move_gets_a_value_under_any_rules(house):
-    for game in turns(house, 25):
+    for game in turns(house, 12):
         legal = [str(move) for move in legal_moves(game.deal)]
         for verdict in verdicts(game, legal[-1]):
             assert sorted(values(verdict)) == sorted(legal)

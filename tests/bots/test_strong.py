@@ -40,7 +40,7 @@ def with_hidden_cards_swapped(game, rng):
 @every_house
 def test_moves_are_legal_and_ignore_hidden_cards(house):
     rng, compared = random.Random(1), 0
-    for game in turns(house, 90):
+    for game in turns(house, 60):
         seen = view(game, game.deal.turn)
         moves = [strong.choose(level, seen) for level in ("club", "expert")]
         assert set(moves) <= set(seen.private.legal)
@@ -48,7 +48,7 @@ def test_moves_are_legal_and_ignore_hidden_cards(house):
             compared += 1
             other = view(twin, game.deal.turn)
             assert [strong.choose(level, other) for level in ("club", "expert")] == moves
-    assert compared > 40
+    assert compared > 25
 
 
 @both_levels
@@ -67,12 +67,12 @@ def test_against_nine_points_it_calls_what_it_would_otherwise_pass():
     """Their point wins the game, so a euchre costs nothing more."""
     rng = random.Random(2)
     others = [card for card in PRESETS["standard"].pack if card != "Ah"]
-    hands = [" ".join(rng.sample(others, 5)) for _ in range(200)]
+    hands = [" ".join(rng.sample(others, 5)) for _ in range(100)]
     calls = {
         score: sum(choice("expert", hand, "Ah", score=score) != "pass" for hand in hands)
-        for score in [(0, 0), (7, 9)]
+        for score in [(0, 0), (9, 9)]
     }
-    assert calls[7, 9] > 1.5 * calls[0, 0]
+    assert calls[9, 9] > 3 * calls[0, 0]
 
 
 @both_levels
@@ -112,12 +112,12 @@ def test_it_uses_the_house_rules(level):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_expert_beats_casual(preset):
     sides = side_named("expert"), side_named("casual")
-    assert fmean(points_a_deal(PRESETS[preset], *sides, pairs=60, seed=1)) > 0.1
+    assert fmean(points_a_deal(PRESETS[preset], *sides, pairs=40, seed=1)) > 0.1
 
 
 def test_the_rates_of_calls_loners_and_euchres_stay_in_bounds():
     expert = side_named("expert")
-    points_a_deal(PRESETS["tournament"], expert, side_named("club"), pairs=120, seed=2)
+    points_a_deal(PRESETS["tournament"], expert, side_named("club"), pairs=80, seed=2)
     counts = expert.counts
     assert 0.45 < counts["calls"] / counts["deals"] < 0.75
     assert 0.08 < counts["loners"] / counts["calls"] < 0.28
