@@ -18,6 +18,7 @@ from app.records.record import (
 )
 from app.rules.cards import Seat, partner_of
 from app.rules.game import Game
+from app.rules.legal import legal_moves
 from app.rules.moves import parse_move
 from app.tables.messages import SeatView, TableView
 from app.tables.patches import diff
@@ -84,6 +85,8 @@ def _view(game: Game, deal: DealRecord) -> TableView:
     game = game._replace(past=())  # In an import, the deal before may have no result.
     view = score_view(game, over=False) | play_view(game)
     view["hands"] = list(game.deal.hands)
+    if game.deal.phase == "call":  # The table tells from these whether the dealer is stuck.
+        view["legal"] = list(map(str, legal_moves(game.deal)))
     guesses = [move for move in deal.moves[: len(game.deal.moves)] if "guessed" in move]
     if deal.unknown or guesses:
         _hide_guesses(view, deal, guesses)

@@ -133,6 +133,18 @@ def test_files_that_windows_saved_are_read(encoding):
     assert (record.source.title, record.score) == ("Café", (1, 0))
 
 
+@pytest.mark.parametrize(
+    ("written", "key", "exported"),
+    [
+        ("2026-07-04", "date", "2026-07-04T00:00:00"),
+        ("2026-07-04 22:30-04:00", "date", "2026-07-05T02:30:00+00:00"),
+        ("4 July 2026", "description", "Dated 4 July 2026."),
+    ],
+)
+def test_a_date_survives_in_any_spelling(written, key, exported):
+    assert json.loads(write_file(read(file(date=written)), NAMES))["metadata"][key] == exported
+
+
 def test_annotations_go_to_their_moves():
     bid = {"discard": "9d", "callAnnotations": {"3": ["[!] Bold"], "16": ["Void"]}}
     [deal] = read(file(bid=bid, play={"playAnnotations": {"5": ["Hm"], "99": ["Late"]}})).deals
@@ -157,6 +169,7 @@ def test_annotations_go_to_their_moves():
         (file(initialScore=[3, 10]), (4, 10), "The starting score may be wrong"),
         (file(initialScore=[]), (1, 0), "no starting score"),
         (file(finalScore=[10, 2]), (1, 0), "10–2, but its deals add up to 1–0"),
+        (file(date="03/04/2026"), (1, 0), "“03/04/2026” is not like 2026-07-04"),
         (file(ruleset={"moon": True}), (1, 0), '"moon"'),
     ],
 )

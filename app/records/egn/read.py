@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
+from app.players.text import tidy
 from app.records.egn.deck import rebuild
 from app.records.egn.ruleset import read_rules
 from app.records.egn.shape import (
@@ -21,6 +22,7 @@ from app.records.egn.shape import (
     FileMatch,
     Header,
     Part,
+    plain_date,
 )
 from app.records.egn.steps import Step, Steps, fault, is_known
 from app.records.record import DealRecord, Decision, Record, SeatRecord, Source
@@ -80,7 +82,9 @@ def _document(data: bytes) -> object:
     try:
         return json.loads(data)
     except json.JSONDecodeError as error:
-        reason = f"This file is not JSON: {error.msg} at line {error.lineno}, column {error.colno}."
+        found = tidy(error.doc[error.pos : error.pos + 20].partition("\n")[0])
+        where = f"line {error.lineno}, column {error.colno}" + (f" (“{found}”)" if found else "")
+        reason = f"This file is not JSON. {error.msg.removesuffix(' at')} at {where}."
     except UnicodeDecodeError:
         reason = "This file is not UTF-8 text. Save it as UTF-8 and try again."
     except (RecursionError, ValueError):
@@ -125,6 +129,8 @@ def _read_game(game: FileGame) -> Record:
         )
     if about.ruleset.num_deals and about.ruleset.winning_score:
         warnings.append("The ruleset has both num_deals and winning_score. The first was used.")
+    if about.date and not plain_date(about.date):
+        warnings.append(f"The date “{about.date}” is not like 2026-07-04, so it is kept as text.")
     if len(about.players) > 4:
         warnings.append("The file names more than four players. The first four were seated.")
     start: Score = (0, 0)

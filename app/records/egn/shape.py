@@ -1,8 +1,11 @@
 """The shape of a file, as leniently as real files need. Stray keys are skipped."""
 
 import re
+from contextlib import suppress
+from datetime import UTC, datetime
 from functools import cache
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias
+from unicodedata import normalize
 
 from pydantic import (
     AfterValidator,
@@ -19,6 +22,7 @@ from app.records.record import UNKNOWN
 
 GAME = "Euchre Game Notation"
 MATCH = "Euchre Match Notation"
+MAX_GAMES = 2000
 MAX_DEALS = 100
 MAX_TEXT = 1024
 MAX_NOTES = 50
@@ -40,7 +44,8 @@ _CALLS = {"pass": "Pass", "p": "Pass", "order": "Order", "o": "Order"} | {s: s f
 
 def _card(text: str) -> str:
     """One spelling for each card. R and L are the bowers, and X or x what the file doesn't know."""
-    card = re.sub("^N", "9", re.sub("^10", "T", text.strip().capitalize())) or UNKNOWN
+    card = normalize("NFKC", text).strip().capitalize()
+    card = re.sub("^N", "9", re.sub("^10", "T", card)) or UNKNOWN
     if re.fullmatch("[789TJQKAX][tng]", card):
         raise ValueError(f"{card} has a teaching hand's generic suit. Name the suit: c, d, h or s")
     if not re.fullmatch("[789TJQKAX][cdhsx]|[RLB]", card):
@@ -49,9 +54,17 @@ def _card(text: str) -> str:
 
 
 def _call(text: str) -> str:
-    if call := _CALLS.get(text.strip().lower()):
+    if call := _CALLS.get(normalize("NFKC", text).strip().lower()):
         return call
     raise ValueError(f"“{tidy(text)}” is not a call. Calls are Pass, Order, c, d, h, s and n")
+
+
+def plain_date(written: str) -> str | None:
+    """A date in a spelling that every version accepts, or None if it isn't year first."""
+    with suppress(ValueError, OverflowError):
+        date = datetime.fromisoformat(written.upper())
+        return (date.astimezone(UTC) if date.tzinfo else date).isoformat(timespec="seconds")
+    return None
 
 
 def _upper(value: object) -> object:
@@ -167,7 +180,7 @@ class Phased(Part):
         return next((p for p in self.phases if p.type == "TRICK_PLAY"), _NO_PHASE)
 
     @model_validator(mode="after")
-    def _one_of_each(self) -> Any:
+    def _one_of_each(self) -> Self:
         if len({phase.type for phase in self.phases}) < len(self.phases):
             raise ValueError("There are two phases of the same type")
         return self
@@ -217,4 +230,4 @@ class MatchGame(Part):
 
 class FileMatch(Part):
     metadata: Metadata
-    games: list[MatchGame] = Field(fail_fast=True)
+    games: list[MatchGame] = Field(max_length=MAX_GAMES, fail_fast=True)

@@ -2,12 +2,18 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from datetime import datetime
 from typing import Any, TypeAlias
 
 from app.records.egn.ruleset import write_rules
-from app.records.egn.shape import DISCARD_KEY, GAME, MAX_DEALS, MAX_NOTES, MAX_TEXT, REDEAL_NOTE
+from app.records.egn.shape import (
+    DISCARD_KEY,
+    GAME,
+    MAX_DEALS,
+    MAX_NOTES,
+    MAX_TEXT,
+    REDEAL_NOTE,
+    plain_date,
+)
 from app.records.record import UNKNOWN, DealRecord, Record, known_move
 from app.rules.cards import BENNY, SEATS, partner_of
 from app.rules.deal import after, new_deal
@@ -33,6 +39,9 @@ def write_file(record: Record, names: Sequence[str], grades: Annotations | None 
     ]
     source = record.source
     remarks = [unsaid, source.description if source else _ENDINGS.get(record.ending, "")]
+    date = plain_date(source.date if source else record.started_at.isoformat())
+    if source and source.date and not date:
+        remarks.append(f"Dated {source.date}.")
     if not source and any(deal.deck[20] == BENNY for deal in record.deals):
         remarks.append(
             "A dealer who turns up the joker names trump, written as a second-round call."
@@ -44,7 +53,7 @@ def write_file(record: Record, names: Sequence[str], grades: Annotations | None 
         "gameId": record.id,
         "title": source and source.title,
         "description": " ".join(filter(None, remarks))[:MAX_TEXT],
-        "date": _date(source.date) if source else record.started_at.isoformat(timespec="seconds"),
+        "date": date,
         "players": [name[:64] for name in names],
         "initialScore": record.start_score,
         "finalScore": record.score,
@@ -57,13 +66,6 @@ def write_file(record: Record, names: Sequence[str], grades: Annotations | None 
         "deals": [{"dealNumber": number, **deal} for number, deal in enumerate(deals)],
     }
     return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
-
-
-def _date(written: str) -> str | None:
-    """An imported date in a spelling that 1.4 accepts."""
-    with suppress(ValueError):
-        return datetime.fromisoformat(written).isoformat(timespec="seconds")
-    return None
 
 
 def _deal(rules: Rules, record: DealRecord, grades: Mapping[int, str]) -> dict[str, Any]:

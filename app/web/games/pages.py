@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy import Connection
 
 from app.records import fairness, grading, history
+from app.records.egn.shape import plain_date
 from app.records.record import Record, positions
 from app.records.reviews import stored_review
 from app.records.statistics import companions, statistics
@@ -27,6 +28,7 @@ from app.web.render import page, templates
 
 router = APIRouter(include_in_schema=False)
 templates.filters["move_words"] = lambda text: move_words(parse_move(text))
+templates.filters["day_of"] = lambda written: (plain_date(written) or "")[:10] or written
 templates.filters["trump_words"] = trump_words
 
 
