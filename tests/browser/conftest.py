@@ -10,6 +10,15 @@ from app.web.deps import COOKIE
 
 AXE = Path(__file__).parents[2] / "scripts/lint/node_modules/axe-core/axe.min.js"
 PATIENCE_MS = 30_000  # Only so that a broken test ends.
+FLAGS = [
+    # A page from lan.test is on loopback too, but has only what plain HTTP allows.
+    "--host-resolver-rules=MAP lan.test 127.0.0.1",
+    "--no-proxy-server",
+    # An emulated GPU, and the address bar's own pages, cost more than the pages under test.
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
+]
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -19,9 +28,7 @@ def browser():
     if chromium is None:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        # A page from lan.test is on loopback too, but has only what plain HTTP allows.
-        flags = ["--no-proxy-server", "--host-resolver-rules=MAP lan.test 127.0.0.1"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 
 
 @pytest.fixture

@@ -15,10 +15,11 @@ const CUT_SHORT = {
 };
 
 /**
- * @param {TableView} view
+ * @param {TableView} view As the game ended.
+ * @param {TableView} now Who is still here, and who is host.
  * @param {() => void} toRoom
  */
-export function drawEnding(view, toRoom) {
+export function drawEnding(view, now, toRoom) {
   const ours = (view.seat ?? 0) % 2;
   const last = view.last_deal;
   const how = CUT_SHORT[view.ending ?? "played_out"] || (last ? verdict(view, last) : "");
@@ -37,14 +38,16 @@ export function drawEnding(view, toRoom) {
       h("a", { class: "button primary", href: back }, "Go back"),
     );
   }
-  const starter = mayStart(view);
+  const full = now.seats?.every(Boolean);
+  const starter = full && mayStart(now);
+  const note = full
+    ? `${nameOf(now, now.host)} can start a rematch.`
+    : "Somebody has left the table.";
   fill(
     actions,
     starter && button("Rematch", () => startGame(), "primary"),
     starter && button("Change partners", () => startGame(true)),
-    !starter &&
-      view.seat !== undefined &&
-      h("p", { class: "muted" }, `${nameOf(view, view.host)} can start a rematch.`),
+    !starter && view.seat !== undefined && h("p", { class: "muted" }, note),
     h("a", { class: "button", href: `/games/${view.game_id}` }, "Replay and review"),
     button("Seats and rules", toRoom),
   );

@@ -41,8 +41,9 @@ let shown = {};
 let showing = false;
 /** The step that the last move sent was an answer to. */
 let answered = -1;
-/** Who sat where in the game that this page watched. Its score sheet stays up until they move. */
-let lineUp = "";
+/** @type {TableView | undefined} The end of the game that this page watched, whoever leaves since. */
+let final;
+let usingKeys = false;
 
 on("view", ({ view, snapshot }) => {
   if (snapshot) {
@@ -66,7 +67,17 @@ on("hint", ({ step, move, reason }) => step === shown.step && table.advise(reaso
 
 table.addEventListener("move", (event) => makeMove(/** @type {CustomEvent} */ (event).detail));
 table.addEventListener("seat", (event) => openSeat(/** @type {CustomEvent} */ (event).detail));
-table.addEventListener("drawn", (event) => attend(/** @type {CustomEvent} */ (event).detail));
+table.addEventListener("drawn", (event) => {
+  attend(/** @type {CustomEvent} */ (event).detail);
+  // The focus may have been on a notice that is gone.
+  if (usingKeys && document.activeElement === document.body) table.focus();
+});
+addEventListener("keydown", ({ key }) => {
+  usingKeys ||= key === "Tab";
+});
+addEventListener("pointerdown", () => {
+  usingKeys = false;
+});
 setInterval(drawClock, 250);
 
 async function catchUp() {
@@ -83,17 +94,18 @@ async function show(next) {
   const behind = (view.step ?? 0) - (next.step ?? 0);
   const watchedEnd = shown.status === "playing" && next.status === "finished";
   shown = behind ? { ...next, legal: [] } : next;
-  const seats = String(next.seats?.map((seat) => seat && (seat.id ?? "bot")));
-  if (next.status === "playing" || watchedEnd || next.practice) lineUp = seats;
-  else if (lineUp !== seats) lineUp = "";
+  const onTable = next.status === "playing" || watchedEnd;
+  if (watchedEnd || next.practice) final = next;
+  else if (onTable || final?.game_id !== next.game_id || final?.seat !== next.seat)
+    final = undefined;
 
   heading.textContent = next.name || (next.quick ? "Quick match" : `Table ${code}`);
-  if (next.status === "playing" || watchedEnd) setScreen("table");
+  if (onTable) setScreen("table");
   const seated = next.status === "playing" && next.seat !== undefined;
   fill(table.tools, seated && !next.public ? undo : h("span"), seated && next.coach && hint);
   setAttribute(hint, "aria-disabled", !shown.legal?.length);
 
-  if (lineUp) {
+  if (onTable) {
     const animate = !document.hidden && behind < FAR_BEHIND;
     const beat = (next.beat ?? 0) / Math.max(1, behind);
     await table.show(shown, { animate, live: true, beat });
@@ -107,12 +119,12 @@ async function show(next) {
 /** Between games: the score sheet of the one just watched, or else the waiting room. */
 function showBreak() {
   attend(shown);
-  if (!lineUp) {
+  if (!final) {
     drawRoom(shown);
     return setScreen("room");
   }
-  drawEnding(shown, () => {
-    lineUp = "";
+  drawEnding(final, shown, () => {
+    final = undefined;
     showBreak();
   });
   setScreen("ending");

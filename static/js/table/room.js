@@ -43,6 +43,10 @@ export function drawRoom(view) {
       : `Start with ${count(empty, "bot")}`;
   fill(
     find("#room-actions"),
+    seated &&
+      empty > 0 &&
+      !view.quick &&
+      h("button", { class: "button", "data-open": "invite" }, icon("share"), "Invite friends"),
     mayStart(view) && button(start, () => startGame(), "primary large"),
     seated &&
       nameOf(view, view.seat) === "Guest" &&
