@@ -26,7 +26,8 @@ RANKS = {
     "7": "M1.5 0H16.5Q8 11 7 24",
     "8": "M9 11C0 11 0 0 9 0S18 11 9 11C-1.5 11-1.5 24 9 24S19.5 11 9 11",
     "9": "M16.5 8A7.5 7.7 0 1 0 16.5 8.1V13C16.5 25 6 26 3 21.5",
-    "T": "M-1 2.5L1.5 0V24M14.5 0C11 0 9 2 9 7V17C9 22 11 24 14.5 24S20 22 20 17V7C20 2 18 0 14.5 0",
+    "T": "M-1 2.5L1.5 0V24M14.5 0C11 0 9 2 9 7V17C9 22 11 24 14.5 24"
+    "S20 22 20 17V7C20 2 18 0 14.5 0",
     "J": "M8 0H15V16.5C15 26.5 2 26.5 2 17.5",
     "Q": "M9 0C3 0 .5 4 .5 12S3 24 9 24 17.5 20 17.5 12 15 0 9 0M10.5 17L18.5 26",
     "K": "M2 0V24M16.5 0L2.5 15M8 10L17.5 24",
@@ -60,6 +61,7 @@ def pip(suit: str, x: float, y: float, scale: float, *, turned: bool = False) ->
     return f'<use href="#{suit}" transform="translate({x} {y})scale({scale})" fill="{OWN}"/>'
 
 
+COURT_FRAME = "M33 6H90Q94 6 94 10V72H67V134H10Q6 134 6 130V68H33z"
 ROBE = "M24 70Q27 57 46 51H66Q84 55 88 70z"
 FACE = shape("M47 27H65V38Q65 49 56 49T47 38z", SKIN)
 EYES = dots(INK, 2.1, (52, 35), (60, 35)) + line("M50 32h3.5M58.5 32h3.5M56 35l-1.2 5h2", INK, 0.7)
@@ -167,7 +169,7 @@ def back() -> str:
 
 def drawings() -> dict[str, str]:
     """Everything in the sprite but the suits, by id."""
-    frame = f'<path d="M33 6H90Q94 6 94 10V72H67V134H10Q6 134 6 130V68H33z" fill="{OWN}" opacity=".07"/>'
+    frame = f'<path d="{COURT_FRAME}" fill="{OWN}" opacity=".07"/>'
     star = shape("M17 7l3.2 8 8.6.6-6.6 5.5 2.1 8.4L17 25l-7.3 4.5 2.1-8.4-6.6-5.5 8.6-.6z", RED)
     query = line("M36 56C36 38 65 38 65 55C65 67 50 66 50 80M50 95v.01", "#737a80", 8)
     art = {

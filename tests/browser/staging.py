@@ -32,11 +32,9 @@ def stage(server, *, dealer=3, when=lambda deal: True, names=NAMES, rules=None, 
 
 @cache
 def _seed(rules, dealer, when):
-    for seed in (f"{number:064x}" for number in count()):
-        if first_dealer(seed) == dealer and when(
-            new_deal(rules, dealer, shuffle(seed, 1, rules.pack))
-        ):
-            return seed
+    seeds = (f"{number:064x}" for number in count())
+    dealing = (seed for seed in seeds if first_dealer(seed) == dealer)
+    return next(s for s in dealing if when(new_deal(rules, dealer, shuffle(s, 1, rules.pack))))
 
 
 def make(sockets, *moves):

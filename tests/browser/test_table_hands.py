@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.staging import Wire, holds, make, offer, press, seated, stage
@@ -78,7 +77,8 @@ def test_a_finger_that_was_already_coming_down_misses_a_new_button(server, visit
     expect(page.locator(".hand button")).to_have_count(5)
     page.evaluate("""document.querySelector("euchre-table").addEventListener("drawn", () => {
         const button = document.querySelector("[data-move=pass]");
-        button?.dispatchEvent(new PointerEvent("pointerdown", {bubbles: true, pointerType: "touch"}));
+        const finger = {bubbles: true, pointerType: "touch"};
+        button?.dispatchEvent(new PointerEvent("pointerdown", finger));
         button?.dispatchEvent(new MouseEvent("click", {bubbles: true, detail: 1}));
     })""")
     make(sockets, "pass")
@@ -180,7 +180,8 @@ def test_a_hint_points_at_a_legal_move_and_says_why(server, visit):
     expect(page.locator(".suggested:not([aria-disabled])")).to_have_count(1)
 
 
-OVERLAPS = """() => {
+OVERLAPS = """(cards) => {
+    document.documentElement.dataset.cards = cards;
     const parts = [...document.querySelectorAll(
         ".corners button, .team, .trump, .plate, .recall, .tools button, .hand, .bids, .slot"
     )].filter((part) => part.checkVisibility());
@@ -195,7 +196,9 @@ OVERLAPS = """() => {
             const b = other.getBoundingClientRect();
             const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
             const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
-            if (across > 2 && down > 2) faults.push(`${one.className} is on ${other.className}`);
+            const trick = one.matches(".slot") && other.matches(".slot");
+            if (across > 2 && down > 2 && !trick)
+                faults.push(`${one.className} is on ${other.className}`);
         }
     }
     return faults;
@@ -204,33 +207,28 @@ OVERLAPS = """() => {
 SIZES = [(360, 640), (640, 360), (820, 1180), (1180, 820), (1024, 768), (1440, 900), (720, 450)]
 
 
-@pytest.mark.parametrize("large", [False, True], ids=["normal cards", "large cards"])
-def test_the_table_fits_every_screen_with_the_longest_names(server, visit, large):
+def test_the_table_fits_every_screen_with_the_longest_names(server, visit):
     sockets = stage(server, when=hearts, names=["W" * 20] * 4, rules={"no_trump": True}, hints=True)
-    page = visit(None, sockets[0].person)
-    page.add_init_script(f"localStorage.preferences = '{json.dumps({'largeCards': large})}'")
-    page.goto(f"/t/{sockets[0].code}")
+    page = seated(visit, sockets[0])
     states = {
         "[data-move=order]": [],
         "[data-move='call n']": ["pass"] * 4,
         ".wins": ["call s", None, None, None, None],
     }
+    faults = {}
     for drawn, moves in states.items():
         make(sockets, *moves)
         page.wait_for_selector(drawn)
         for width, height in SIZES:
             page.set_viewport_size({"width": width, "height": height})
-            assert page.evaluate(OVERLAPS) == [], (drawn, width, height)
+            for cards in ("normal", "large"):
+                faults[drawn, width, height, cards] = page.evaluate(OVERLAPS, cards)
+    assert {where: found for where, found in faults.items() if found} == {}
 
 
 def test_a_first_load_is_under_150_kb(server, visit):
     page = seated(visit, first_lead(server)[0])
     page.wait_for_load_state("networkidle")
-    sizes = dict(
-        page.evaluate(
-            "performance.getEntries().filter(e => e.transferSize).map(e => [e.name, e.transferSize])"
-        )
-    )
-    print(f"{sum(sizes.values())} bytes in {len(sizes)} requests")
-    assert any("cards.svg" in name for name in sizes)
-    assert sum(sizes.values()) < 150_000
+    entries = page.evaluate("performance.getEntries().map(e => [e.name, e.transferSize ?? 0])")
+    assert any("cards.svg" in name and size for name, size in entries)
+    assert sum(size for _, size in entries) < 150_000

@@ -191,16 +191,14 @@ export class Controls {
           ? ""
           : this.#view.upcard?.[1];
       const picture = suit ? suitPicture(suit) : null;
-      const label = bidLabel(this.#view, call);
+
       const alone = `${call} alone`;
       if (!this.#legal.includes(call)) {
-        return [
-          this.#bid(alone, "call", picture, call === "defend" ? label : `${label}, and go alone`),
-        ];
+        return [this.#bid(alone, "call", picture, bidLabel(this.#view, alone))];
       }
       const lone = this.#legal.includes(alone) && this.#bid(alone, "minor", "Alone…");
       if (lone) lone.setAttribute("aria-label", `Alone in ${suitName(suit ?? "n")}`);
-      return [this.#bid(call, "call", picture, label), lone];
+      return [this.#bid(call, "call", picture, bidLabel(this.#view, call)), lone];
     });
     const swaps = offered(/^under/);
     const passes = [

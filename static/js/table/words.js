@@ -2,6 +2,7 @@
 
 /** @import { DealSummary, TableView } from "../messages" */
 import { cardName, suitName } from "../cards.js";
+import { h } from "../dom.js";
 import { currentTrick, partnerOf, tricksOf, turnedDown, undone } from "./scene.js";
 
 /** @param {string} text */
@@ -74,6 +75,15 @@ export function spoken(view, seat, move) {
  * @param {string} move
  */
 export function bidLabel(view, move) {
+  const forced = move === "order alone" && ", and go alone";
+  return h("span", {}, ...[bidWords(view, move)].flat(), forced);
+}
+
+/**
+ * @param {TableView} view
+ * @param {string} move
+ */
+function bidWords(view, move) {
   const [verb, suit] = move.split(" ");
   const dealing = view.seat === view.dealer;
   switch (verb) {
@@ -81,7 +91,11 @@ export function bidLabel(view, move) {
       return capital(suitName(suit));
     case "order":
       if (dealing) return "Pick it up";
-      return `Tell ${nameOf(view, view.dealer)} to pick up the ${cardName(view.upcard ?? "Xx")}`;
+      return [
+        "Tell ",
+        h("bdi", {}, nameOf(view, view.dealer)),
+        ` to pick up the ${cardName(view.upcard ?? "Xx")}`,
+      ];
     case "defend":
       return "Defend alone";
     case "redeal":
