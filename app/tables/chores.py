@@ -84,8 +84,6 @@ def next_chore(table: Table, away: Mapping[str, float]) -> Chore | None:
         chores.append(Chore(away[setup.host] + HOST_GRACE, setup.but(host=here[0])))
 
     if (due := bots_due(table, away)) is not None:
-        for seat, player in setup.holders().items():
-            if player in away:  # A seeker who has gone would only hold up the first deal.
-                table = table._replace(setup=seating.vacate(table, seat))
-        chores.append(Chore(due, seating.fill(table.setup, STAND_IN), then_start=True))
+        with_bots = seating.fill(seating.without(table, away).setup, STAND_IN)
+        chores.append(Chore(due, with_bots, then_start=True))
     return min(chores, key=lambda chore: chore.due, default=None)

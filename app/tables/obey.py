@@ -6,7 +6,7 @@ from functools import partial
 from app.players import manners
 from app.refusal import Refusal, forbidden
 from app.rules.view import view
-from app.tables import chat, commands, playing
+from app.tables import chat, commands, playing, seating
 from app.tables.audience import Viewer
 from app.tables.decide import decide
 from app.tables.entries import Entry
@@ -48,8 +48,10 @@ def _decide(
 ) -> Entry | None:
     if avoided.intersection(table.setup.holders().values()):
         raise forbidden("You and a player here can't be seated together.")
+    # Presence is not in the log, so `decide` knows nothing of it.
+    if isinstance(command, commands.Start) and table.setup.quick:
+        table = seating.without(table, room.away)
     entry = decide(table, player, command, room.moment())
-    # Presence is not in the log, so this is the one check that `decide` can't make.
     match command:
         case commands.StandIn(seat=seat) | commands.Ask(what="claim", seat=int(seat)):
             if table.setup.holders().get(seat) not in room.away:

@@ -1,5 +1,6 @@
 """Deciding who sits where. Each function returns the new setup, or refuses."""
 
+from collections.abc import Container
 from dataclasses import replace
 from typing import Any
 
@@ -55,6 +56,14 @@ def vacate(table: Table, seat: Seat) -> Setup:
 def leave(table: Table, player: str) -> Setup:
     seat = table.setup.seat_of(player)
     return table.setup if seat is None else vacate(table, seat)
+
+
+def without(table: Table, players: Container[str]) -> Table:
+    """The table less those seekers who have gone, and who would only hold up its next game."""
+    for seat, player in table.setup.holders().items():
+        if player in players:
+            table = table._replace(setup=vacate(table, seat))
+    return table
 
 
 def remove(table: Table, host: str, seat: Seat, *, bar: bool) -> Setup:

@@ -18,9 +18,7 @@ def settle(db: Connection, code: str, table: Table) -> None:
     match = table.match
     assert match
     ids = current_ids(db, match.seen)
-    # Someone whose tab had closed before the first deal never agreed to play for points.
-    all_played = {player for by, player in match.choosers if by == "person"} >= match.seen.keys()
-    rated = match.start.rated and all_played
+    rated = match.start.rated and not _had_a_no_show(table, match)
     save_game(db, _record(code, table, match, ids, rated=rated), match.game.deals)
     if rated:
         seated = list(match.start.setup.people().values())
@@ -29,6 +27,13 @@ def settle(db: Connection, code: str, table: Table) -> None:
         rate_game(
             db, match.start.game_id, seated, walkers, match.winner, table.at, finished=finished
         )
+
+
+def _had_a_no_show(table: Table, match: Match) -> bool:
+    """A quick match starts by itself, perhaps just after a seeker has closed their tab."""
+    came = {player for by, player in match.choosers if by == "person"}
+    stood_in_for = table.sitting.keys() - table.setup.people().values()
+    return table.setup.quick and bool(stood_in_for - came)
 
 
 def _walked_out(table: Table, match: Match, seat: Seat) -> bool:

@@ -21,6 +21,7 @@ FRAME_BYTES = 4 * 1024
 HEAD_BYTES = 64 * 1024
 BODY_BYTES = 16 * 1024
 IMPORT_BYTES = MAX_BYTES
+PIPELINED = 16  # Requests that wait behind another on one connection. Browsers send none.
 REQUEST_SECONDS = 120  # For a whole request to arrive: the largest import, on a poor connection.
 
 Traffic: TypeAlias = Literal["requests", "downloads", "messages"]

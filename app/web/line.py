@@ -24,6 +24,7 @@ from app.refusal import Refusal
 from app.web.limits import Allowance
 
 BACKLOG_BYTES = 64 * 1024  # Unsent, beyond the kernel's buffer: a whole game's patches.
+PIECE_BYTES = 1024
 # 44xx means that there is no use in trying again.
 CLOSE_CODES = {"signed_out": 4401, "forbidden": 4403, "not_found": 4404}
 TRY_AGAIN_LATER = 1013
@@ -88,11 +89,19 @@ class SocketLine(WebSocketsSansIOProtocol):
         del self.scope, self.request, self.response
 
     def data_received(self, data: bytes) -> None:
-        if self.intake and not self.intake.take(len(data)):
-            self.turn_away(Refusal("rate_limited", "Too much was sent."))
-            self.transport.abort()
-        else:
-            super().data_received(data)
+        # One read can hold 40,000 tiny frames, and no other table moves while they are parsed.
+        for start in range(0, len(data), PIECE_BYTES):
+            piece = data[start : start + PIECE_BYTES]
+            if self._affords(len(piece)):
+                super().data_received(piece)
+            if self.transport.is_closing():
+                return
+
+    def handle_events(self) -> None:
+        """Each frame that comes hard on the heels of another costs as much as a whole piece."""
+        crowded = len(self.conn.events) - 1
+        if crowded <= 0 or self._affords(crowded * PIECE_BYTES):
+            super().handle_events()
 
     def send_receive_event_to_app(self) -> None:
         """uvicorn stops reading after every message, at two system calls. We stop when behind."""
@@ -110,6 +119,13 @@ class SocketLine(WebSocketsSansIOProtocol):
     def keepalive_timeout(self) -> None:
         super().keepalive_timeout()
         self.transport.abort()  # A plain close would wait for a dead peer to read.
+
+    def _affords(self, size: int) -> bool:
+        if self.intake is None or self.intake.take(size):
+            return True
+        self.turn_away(Refusal("rate_limited", "Too much was sent."))
+        self.transport.abort()
+        return False
 
     def _is_open(self) -> bool:
         return self.conn.state is State.OPEN and not self.transport.is_closing()

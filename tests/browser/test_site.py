@@ -51,7 +51,7 @@ def test_play_with_friends_asks_for_a_name_and_a_friend_types_the_code(server, v
     page = visit("/")
     press(page, "Play with friends")
     axe(page)
-    page.get_by_label("Your name").fill("Ann")
+    page.get_by_role("textbox", name="Your name").fill("Ann")
     press(page, "Continue")
     view = table_of(server, page)
     assert (view["status"], view["seats"][0]["name"]) == ("waiting", "Ann")

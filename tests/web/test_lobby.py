@@ -124,6 +124,17 @@ def test_a_seeker_who_has_gone_does_not_hold_up_a_start_with_bots(launch, clock)
     assert sorted(names(ann.until(playing))) == ["Ann", "bot", "bot", "bot"]
 
 
+def test_a_quick_rematch_leaves_out_whoever_has_gone(launch):
+    server = launch()
+    ann, bob = (person.connect(person.seek()) for person in (server.guest(), server.guest("Bob")))
+    ann.do("start", bots="casual")
+    ann.do("ask", what="concede")
+    bob.do("answer", agree=True)
+    bob.close()
+    ann.until(lambda view: view["seats"][2].get("away"))
+    assert names(ann.do("start", bots="casual")) == ["Ann", "bot", "bot", "bot"]
+
+
 def test_partners_are_seated_opposite_each_other(launch):
     server = launch()
     code = server.guest("Cy").seek()

@@ -23,10 +23,8 @@ def members(server):
 
 
 def under_way(server, members, **table):
-    """A public game in which everyone has made a move."""
     sockets = server.table_of_four(people=members, public=True, **table)
-    play(sockets, until=lambda view: view["step"] > 0 and view["phase"] == "play")
-    play(sockets, until=lambda view: view["deal"] == 3)
+    play(sockets, until=lambda view: view["deal"] == 2)
     return sockets
 
 
@@ -62,8 +60,6 @@ def test_the_leaderboard_lists_those_with_enough_games_best_first(server, member
     sockets = server.table_of_four(people=members, public=True, start=False)
     for _ in range(PROVISIONAL_GAMES):
         sockets[0].do("start")
-        for _ in range(4):
-            next(each for each in sockets if each.sync()["legal"]).move("pass")
         concede(sockets[1], sockets[3])
     listed = server.http.get("/api/leaderboard").json()["players"]
     assert {player["name"] for player in listed[:2]} == {"Ann", "Cy"}
@@ -89,15 +85,26 @@ def test_someone_who_is_gone_at_the_end_loses_even_if_their_team_wins(server, me
     assert changes(members) == [-1, -1, 1, -1]
 
 
-def test_a_game_that_someone_never_came_to_is_not_rated_after_all(server, members):
-    ann, _, cy, _ = server.table_of_four(people=members, public=True)
-    concede(ann, cy)
+def test_a_quick_match_that_a_seeker_never_came_to_is_not_rated_after_all(server, members, clock):
+    [code] = {person.seek() for person in members}
+    sockets = sorted((person.connect(code) for person in members[1:]), key=lambda s: s.view["seat"])
+    assert sockets[0].view["rated"]
+    clock(server, GRACE)
+    sockets[0].until(lambda view: "stand_in" in view["seats"][0])
+    concede(sockets[0], sockets[2])
     assert changes(members) == [0, 0, 0, 0]
+
+
+def test_leaving_at_the_sight_of_the_first_hand_is_a_loss(server, members):
+    ann, _, cy, _ = server.table_of_four(people=members, public=True)
+    ann.do("leave")
+    concede(cy)
+    assert changes(members) == [-1, 1, 0, 1]
 
 
 def test_a_second_walk_out_earns_a_wait_for_quick_match(server, members, clock):
     for status in (200, 429):
-        ann, _, cy, _ = under_way(server, members)
+        ann, _, cy, _ = server.table_of_four(people=members, public=True)
         ann.do("leave")
         concede(cy)
         assert members[0].post("/api/quickmatch").status_code == status
