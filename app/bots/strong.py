@@ -16,13 +16,13 @@ from app.rules.moves import REDEAL, Move
 from app.rules.view import View, view
 
 # Club trusts its first impression, is slow to call, and misjudges a little. All in points.
-CLUB_CAUTION, CLUB_BID_ERROR, CLUB_CARD_ERROR = 0.3, 0.2, 0.02
+CLUB_CAUTION, CLUB_BID_ERROR, CLUB_CARD_ERROR = 0.75, 0.33, 0.08
 
 # Expert guesses at the hidden cards in rounds of this many, until one move is clearly best.
 ROUNDS = (32, 48, 80) if FAST else ()
 CLEAR = 2.0  # Standard errors.
-CARD_TRUST, BID_TRUST = 0.4, 2.0  # How much a network's opinion counts beside the trials.
-CARD_GAP, BID_GAP = 0.3, 0.0  # A move that looks this many points worse than another is not tried.
+TRUST = 0.6  # How much the network's opinion of a card counts beside the trials.
+HOPELESS = 0.3  # A card that looks this many points worse than another is not tried.
 
 
 def warm_up() -> None:
@@ -87,15 +87,16 @@ def _club(position: Position) -> Move:
 def _expert(position: Position) -> Move:
     looks = _impressions(position)
     favourite = max(looks, key=looks.__getitem__)
-    trust, hopeless = (CARD_TRUST, CARD_GAP) if favourite.cards else (BID_TRUST, BID_GAP)
-    moves = [move for move in looks if looks[move] >= looks[favourite] - hopeless]
-    return _or_claim(position, _race(position, moves, [trust * looks[move] for move in moves]))
+    if not favourite.cards:  # A hundred trials would judge a bid no better than the network does.
+        return _or_claim(position, favourite)
+    moves = [move for move in looks if looks[move] > looks[favourite] - HOPELESS]
+    return _race(position, moves, [TRUST * looks[move] for move in moves])
 
 
-def _or_claim(position: Position, move: Move) -> Move:
-    """The move, unless a farmer's hand can do better."""
+def _or_claim(position: Position, bid: Move) -> Move:
+    """The bid, unless a farmer's hand can do better."""
     claims = list(filter(_is_claim, position.view.private.legal))
-    return _race(position, [move, *claims], [0.0] * (1 + len(claims))) if claims else move
+    return _race(position, [bid, *claims], [0.0] * (1 + len(claims))) if claims else bid
 
 
 def _race(position: Position, moves: list[Move], head_starts: list[float]) -> Move:
