@@ -11,9 +11,10 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 MOVES = "[data-move]:not([aria-disabled], [data-move$=alone])"
+MID_GAME = ".board:has(.slot + .slot):has(.dimmed):has(.tricks.some):not(:has([data-points='0']))"
 # Each picture's screen, its theme, and what must be in sight.
 SHOTS = {
-    "table": ((1280, 800), "light", ".board:has(.slot + .slot):has(.dimmed):has(.tricks.some)"),
+    "table": ((1280, 800), "light", MID_GAME),
     "phone": ((390, 700), "dark", "[data-move=order]"),
 }
 PREVIEW = """
@@ -33,15 +34,14 @@ document.body.firstChild.style.cssText = "font-size: 130px; margin-bottom: 40px"
 
 
 def photograph(page: Page, name: str, wanted: str) -> None:
-    """Play against bots, past the opening deals, until the table shows what is wanted."""
+    """Play against bots until the table shows what is wanted."""
     page.request.post("/api/guests", data={"name": "Ann"})
     table = page.request.post("/api/tables", data={"bots": "casual", "pace": "instant"}).json()
     page.goto(f"/t/{table['code']}")
     moves = page.locator(MOVES)
     while True:
         moves.first.wait_for()
-        scored = all(not text.startswith("0") for text in page.locator(".points").all_inner_texts())
-        if scored and page.locator(wanted).count():
+        if page.locator(wanted).count():
             break
         moves.first.click()
     page.mouse.move(0, 0)
