@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from sqlalchemy.exc import InterfaceError, InternalError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from app.refusal import Refusal, explain
 from app.tables.services import cause_of
@@ -44,6 +45,8 @@ async def _answer(request: Request, error: Exception) -> Response:
             return problem(request, STATUS.get(error.code, 409), error.message)
         case RequestValidationError():
             return problem(request, 422, explain(list(error.errors())))
+        case ClientDisconnect():
+            return problem(request, 400, "The request was cut short.")
         case HTTPException():
             response = problem(request, error.status_code, error.detail)
             response.headers.update(error.headers or {})
@@ -59,6 +62,6 @@ async def _apologise(request: Request, _error: Exception) -> Response:
 def handle_errors(app: FastAPI) -> None:
     # PostgreSQL calls it internal when it is read-only, or has ended a stalled transaction.
     outages = (OperationalError, InterfaceError, InternalError, PoolTimeout)
-    for kind in (Refusal, RequestValidationError, HTTPException, *outages):
+    for kind in (Refusal, RequestValidationError, HTTPException, ClientDisconnect, *outages):
         app.add_exception_handler(kind, _answer)
     app.add_exception_handler(Exception, _apologise)

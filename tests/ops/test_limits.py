@@ -151,8 +151,9 @@ def test_chat_is_slowed_without_closing_the_socket(limited, monkeypatch):
         Frame(Opcode.TEXT, b'{"type": "ping"}'),
         Frame(Opcode.TEXT, b'{"type": "move", "step": -1, "move": "pass"}'),
         Frame(Opcode.PONG, b"." * 125),
+        Frame(Opcode.PONG, b""),
     ],
-    ids=["pings", "stale moves", "frames that the app never sees"],
+    ids=["pings", "stale moves", "frames that the app never sees", "tiny frames"],
 )
 def test_a_flooding_socket_is_closed_and_its_table_plays_on(limited, frame):
     table = limited.table_of_four(rules={"deals": 1})
@@ -163,6 +164,15 @@ def test_a_flooding_socket_is_closed_and_its_table_plays_on(limited, frame):
             flooder.sendall(frame.serialize(mask=True) * 2000)
         eventually(lambda: len(viewers) == 4)
     play(table)
+
+
+def test_a_burst_of_messages_is_answered_up_to_the_limit(limited, monkeypatch):
+    monkeypatch.setattr(sockets, "MESSAGES", (0, sockets.MESSAGES[1]))
+    ann = limited.game_with_bots()
+    ann.ws.socket.sendall(Frame(Opcode.TEXT, b'{"type": "ping"}').serialize(mask=True) * 115)
+    for _ in range(100):
+        ann.next("pong")
+    assert "slow down" in ann.closing().reason
 
 
 def test_a_new_socket_is_no_way_round_the_limit_on_messages(limited, monkeypatch):
@@ -186,7 +196,7 @@ def test_a_client_that_stops_reading_is_dropped_and_its_table_plays_on(server):
             for _ in range(50_000):
                 line.put(b"." * 1000)
                 assert line.transport.get_write_buffer_size() <= 65 * 1024
-            return not line.is_open()
+            return line.transport.is_closing()
 
         assert server.run(talk_until_it_is_dropped())
         eventually(lambda: len(viewers) == 4)
@@ -227,6 +237,23 @@ def test_headers_without_end_are_refused(server):
     with socket.create_connection(("127.0.0.1", server.port), timeout=30) as raw:
         raw.sendall(b"GET / HTTP/1.1\r\nCookie: ".ljust(limits.HEAD_BYTES + 1, b"x"))
         assert b"too large" in raw.recv(4096)
+
+
+def test_a_pile_of_pipelined_requests_is_refused(server):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as raw:
+        raw.sendall(b"GET /healthz HTTP/1.1\r\nHost: here\r\n\r\n" * 100)
+        assert raw.recv(4096).startswith(b"HTTP/1.1 400")
+    eventually(lambda: not server.uvicorn.server_state.tasks)  # With no traceback.
+
+
+def test_an_upload_that_is_cut_short_leaves_no_traceback(server):
+    head = f"Host: here\r\nAuthorization: Bearer {server.guest().token}\r\nContent-Length: 9"
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as raw:
+        raw.sendall(
+            f"POST /api/games/import HTTP/1.1\r\n{head}\r\nExpect: 100-continue\r\n\r\n".encode()
+        )
+        assert b"Continue" in raw.recv(4096)
+    eventually(lambda: not server.uvicorn.server_state.tasks)
 
 
 @pytest.mark.parametrize("sent", [b"", b"GET / HT"])
