@@ -1,7 +1,7 @@
 """Writing games to the database, with the shelves and totals that make reading them quick."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -156,9 +156,13 @@ def forget_player(db: Connection, player: str) -> None:
         db.execute(delete(table).filter_by(player=player))
 
 
-def player_records(db: Connection, player: str) -> Iterator[dict[str, Any]]:
-    """For "download my data": each of a player's games and imports as JSON values, oldest first."""
-    mine = select(games).join(shelves, shelves.c.game == games.c.id)
-    mine = mine.where(shelves.c.player == player, shelves.c.shelf == ALL).order_by(shelves.c.at)
-    for row in db.execute(mine):
-        yield as_known(Stored(*row).record())
+def games_of(db: Connection, player: str) -> Sequence[str]:
+    """The ids of all a player's games and imports, oldest first."""
+    mine = select(shelves.c.game).filter_by(player=player, shelf=ALL)
+    return db.scalars(mine.order_by(shelves.c.at)).all()
+
+
+def known_records(db: Connection, ids: Sequence[str]) -> list[dict[str, Any]]:
+    """For "download my data": these games as JSON values, in this order."""
+    rows = {row.id: row for row in db.execute(select(games).where(games.c.id.in_(ids)))}
+    return [as_known(Stored(*rows[id]).record()) for id in ids if id in rows]

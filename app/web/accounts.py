@@ -1,7 +1,7 @@
 """The API for accounts, signing in and out, personal links, and a player's own data."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Annotated, ParamSpec, TypeVar
@@ -143,11 +143,14 @@ async def download_my_data(request: Request, site: Here, me: Me) -> StreamingRes
     about = await site.database.read(accounts.personal_data, me)
     about["tables"] = await site.database.read(listing.tables_of, me.id)
 
-    def document() -> Iterator[bytes]:
+    async def document() -> AsyncIterator[bytes]:
         yield to_json(about)[:-1] + b',"games":['
-        with site.database.reader.connect() as db:
-            for index, record in enumerate(store.player_records(db, me.id)):
-                yield b"," * bool(index) + to_json(record)
+        ids, comma = await site.database.read(store.games_of, me.id), b""
+        # A few at a time, so that a client that stops reading holds no database connection.
+        for first in range(0, len(ids), 10):
+            for record in await site.database.read(store.known_records, ids[first : first + 10]):
+                yield comma + to_json(record)
+                comma = b","
         yield b"]}"
 
     headers = {"content-disposition": 'attachment; filename="euchre-data.json"'}

@@ -1,5 +1,7 @@
 """Each limit of docs/limits.md: real use stays under it, and past it comes a clear refusal."""
 
+import json
+import os
 import re
 import socket
 from contextlib import suppress
@@ -12,6 +14,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 
 from app.paths import STATIC
+from app.records import store
 from app.web import limits, sockets
 from tests.client import Socket, play
 from tests.ops.waiting import eventually
@@ -203,6 +206,20 @@ def test_a_client_that_stops_reading_is_dropped_and_its_table_plays_on(server):
     play(table)
 
 
+def test_a_download_that_nobody_reads_holds_no_database_connection(launch, monkeypatch):
+    monkeypatch.setattr(store, "as_known", lambda _: {"noise": os.urandom(8_000_000).hex()})
+    server = launch()
+    ann = server.guest()
+    for _ in range(2):
+        play([server.game_with_bots(ann, rules={"deals": 1})])
+    connections = server.uvicorn.server_state.connections
+    headers = ann.headers | {"accept-encoding": "identity"}
+    with server.http.stream("GET", "/api/me/data", headers=headers) as download:
+        eventually(lambda: any(c.transport.get_write_buffer_size() for c in list(connections)))
+        eventually(lambda: server.database.reader.pool.checkedout() == 0)
+        assert len(json.loads(download.read())["games"]) == 2
+
+
 def test_a_frame_may_have_4_kb(server):
     ann = server.game_with_bots()
     ann.ws.send('{"type": "ping"}'.ljust(limits.FRAME_BYTES))
@@ -217,8 +234,8 @@ def test_a_frame_may_have_4_kb(server):
 )
 def test_a_body_has_a_size_whether_or_not_it_is_declared(server, path, most, chunked):
     def post(size):
-        body, json = b"{}".ljust(size), {"content-type": "application/json"}
-        return server.guest().post(path, content=iter([body]) if chunked else body, headers=json)
+        body, kind = b"{}".ljust(size), {"content-type": "application/json"}
+        return server.guest().post(path, content=iter([body]) if chunked else body, headers=kind)
 
     assert post(most).status_code in (201, 422)
     assert post(most + 1).status_code == 413

@@ -170,7 +170,8 @@ def test_an_account_takes_over_a_guests_games_as_if_it_had_played_them(db):
 def test_forgetting_a_player_leaves_the_others_their_games(db):
     save(db, played())
     mine, theirs = give_import(db, "ann"), give_import(db, "bob")
-    assert [record["id"] for record in store.player_records(db, "ann")] == ["game0", mine]
+    records = store.known_records(db, store.games_of(db, "ann"))
+    assert [record["id"] for record in records] == ["game0", mine]
     store.forget_player(db, "ann")
     assert ids(db, "ann") == []
     assert statistics(db, "ann", own=True).with_people.deals == 0
