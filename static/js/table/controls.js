@@ -29,7 +29,8 @@ export class Controls {
   /** A choice that takes a second step: a lone bid to confirm, or "under". */
   #asking = "";
   #changedAt = 0;
-  #press = { at: 0, touch: false };
+  /** @type {{at: number, touch: boolean} | undefined} A screen reader clicks with no press. */
+  #press;
   #choose;
 
   /** @param {(move: string) => void} choose */
@@ -98,10 +99,12 @@ export class Controls {
       const card =
         this.#cards.get(id) ??
         (pressable
-          ? h("button", { onclick: this.#deliberate((touch) => this.#tap(face, touch)) })
-          : h("span"));
+          ? h("button", {
+              class: "held",
+              onclick: this.#deliberate((touch) => this.#tap(face, touch)),
+            })
+          : h("span", { class: "held" }));
       cards.set(id, card);
-      card.className = "held";
       card.style.setProperty("--fan", String(index - (faces.length - 1) / 2));
       const from = view.trump ? "middle" : view.dealer;
       const to =
@@ -294,7 +297,8 @@ export class Controls {
    */
   #deliberate(act) {
     return (/** @type {MouseEvent} */ { detail }) => {
-      const { at, touch } = this.#press;
+      const { at = Infinity, touch = false } = this.#press ?? {};
+      this.#press = undefined;
       const early = at - this.#changedAt < (touch ? SETTLE_MS : 0);
       if (detail === 0) act(false);
       else if (!early && (touch || detail === 1)) act(touch);
