@@ -47,7 +47,8 @@ class Timed(Table):
         self._unseen: dict[int, tuple[float, set[Socket]]] = {}
 
     def moving(self, step: int, move: str) -> None:
-        self._unseen[step + 1] = time.perf_counter(), set(self.sockets)
+        # A move that has to be sent again is timed from its first sending.
+        self._unseen.setdefault(step + 1, (time.perf_counter(), set(self.sockets)))
 
     def saw(self, socket: Socket) -> None:
         for step in [step for step in self._unseen if step <= socket.view["step"]]:
