@@ -7,7 +7,7 @@
     python -m bench.load reconnect   10,000 sockets that all drop, and come back at once
 
 `--size` changes that number, `--postgres 2` runs two processes on a throwaway PostgreSQL, and
-`--seconds 1200` makes a long run. Each line of progress shows the servers' memory.
+`--seconds 1200` makes a long run. Each line of progress shows the servers' memory. Linux only.
 """
 
 import argparse
@@ -17,7 +17,7 @@ import random
 import resource
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
 from itertools import count
@@ -63,7 +63,7 @@ class Load:
     def __init__(self, ports: dict[int, str], pace: float, stack: ExitStack) -> None:
         self.ports, self.pace = list(ports), pace
         self._metrics_tokens, self._stack = ports, stack
-        self.idle_memory = 0
+        self.idle_memory = 0.0
         self.sockets: list[Socket] = []
         self.waits: dict[str, list[float]] = {"move to the last socket": []}
 
@@ -118,15 +118,15 @@ class Load:
         await until(lambda: all(socket.live for socket in self.sockets), "everyone to come back")
         self.waits["drop to a new snapshot"] = [s.live_at - began for s in self.sockets]
 
-    async def figures(self) -> Counter[str]:
+    async def figures(self) -> dict[str, float]:
         """The servers' metrics, added up."""
-        total: dict[str, float] = Counter()
+        total: defaultdict[str, float] = defaultdict(float)
         for port, token in self._metrics_tokens.items():
             text = (await Person.known_by(token).request(port, "/metrics")).decode()
             for family in text_string_to_metric_families(text):
                 for sample in family.samples:
                     total[sample.name.removeprefix("euchre_")] += sample.value
-        return Counter(total)
+        return total
 
     async def _table(self, people: int, spectators: int = 0, **options: object) -> None:
         port = random.choice(self.ports)
@@ -182,7 +182,7 @@ async def measure(
         memory = last["process_resident_memory_bytes"]
         print(f"{time.monotonic() - began:7.0f} s {memory / 2**20:8.1f} MiB", flush=True)
 
-    took, grew = time.monotonic() - began, last - first
+    took, grew = time.monotonic() - began, {name: last[name] - first[name] for name in last}
     cpu, entries = grew["process_cpu_seconds_total"], grew["log_entries_total"]
     each = (memory - load.idle_memory) / len(load.sockets)
     for what, waits in load.waits.items():

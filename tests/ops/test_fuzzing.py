@@ -45,6 +45,7 @@ def site(launch, postgres):
     return launch(postgres.new_database())
 
 
+@pytest.mark.filterwarnings("ignore:Do not use the `random` module")  # Schemathesis does.
 def test_schemathesis_finds_no_server_error(site):
     ann = site.game_with_bots(rules={"deals": 1})
     real = {"id": play([ann])["game_id"], "other": ann.person.id, "player": ann.person.id}
