@@ -15,8 +15,10 @@ from app.rules.house import PRESETS
 from app.rules.moves import REDEAL, Move
 from app.rules.view import View, view
 
-# Club trusts its first impression, is slow to call, and misjudges a little. All in points.
-CLUB_CAUTION, CLUB_BID_ERROR, CLUB_CARD_ERROR = 0.75, 0.33, 0.08
+# Club trusts its first impression, and has the usual human faults. All are in points.
+CLUB_FEAR = 7.0  # Depending on its mood, a euchre seems up to this much worse than it is.
+CLUB_SHYNESS = 0.6  # Of going alone.
+CLUB_CARD_ERROR = 0.08
 
 # Expert guesses at the hidden cards in rounds of this many, until one move is clearly best.
 ROUNDS = (32, 48, 80) if FAST else ()
@@ -75,13 +77,17 @@ def _impressions(position: Position) -> dict[Move, float]:
 
 
 def _club(position: Position) -> Move:
-    view = position.view
-    position.now.caution[view.private.seat] = CLUB_CAUTION
-    looks = _impressions(position)
+    view, looks = position.view, _impressions(position)
     # Seeded by what it sees, so that the same view always gets the same move.
     rng = random.Random(str((view.private.hand, view.public.upcard, view.public.phase)))
-    error = CLUB_BID_ERROR if view.public.trump is None else CLUB_CARD_ERROR
-    return _or_claim(position, max(looks, key=lambda move: looks[move] + rng.gauss(0, error)))
+    fear = rng.uniform(0, CLUB_FEAR)
+    for move in looks:
+        looks[move] -= CLUB_SHYNESS * move.alone
+        if move.cards:
+            looks[move] += rng.gauss(0, CLUB_CARD_ERROR)
+        elif move.verb in ("order", "call"):
+            looks[move] -= fear * (1 - position.chance_to_make(move))
+    return _or_claim(position, max(looks, key=looks.__getitem__))
 
 
 def _expert(position: Position) -> Move:

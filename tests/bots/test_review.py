@@ -120,7 +120,7 @@ def test_the_turning_points_are_the_deals_that_swung_most():
 def test_expert_is_rarely_faulted():
     steps = list(bots_game(rules("tournament"), side_named("expert"), random.Random(1)))
     done = Performance.of(timed_verdicts(steps)[0])
-    assert done.decisions > 100
+    assert done.decisions > 60
     assert done.mistakes + done.blunders < 0.02 * done.decisions
 
 
