@@ -17,8 +17,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import httpx
+import psutil
 
 from app.db.database import Database
 from app.db.migrate import migrate
@@ -48,8 +50,17 @@ ROUTES = {
 }
 
 
+class Served(NamedTuple):
+    client: httpx.Client
+    process: psutil.Process
+
+    def cpu(self) -> float:
+        used = self.process.cpu_times()
+        return used.user + used.system
+
+
 @contextmanager
-def serving(url: str) -> Iterator[httpx.Client]:
+def serving(url: str) -> Iterator[Served]:
     """The hero's client, of a server of its own."""
     with closing(Database(url)) as database, database.writer.begin() as db:
         token = open_session(db, HERO)
@@ -61,7 +72,7 @@ def serving(url: str) -> Iterator[httpx.Client]:
             address = next(w for line in server.stdout for w in line.split() if "http://" in w)
             headers = {"authorization": f"Bearer {token}"}
             with httpx.Client(base_url=address, headers=headers, timeout=900, trust_env=False) as c:
-                yield c
+                yield Served(c, psutil.Process(server.pid))
         finally:
             server.terminate()
 
@@ -72,16 +83,23 @@ def seconds(client: httpx.Client, path: str) -> float:
     return time.perf_counter() - began
 
 
-def compare(clients: list[httpx.Client], rounds: int) -> None:
+def compare(servers: list[Served], rounds: int) -> None:
     """The servers take turns, so that whatever else the machine is doing slows them alike."""
+    clients = [server.client for server in servers]
     newest = [client.get("/api/games?result=won").json()["games"][0]["id"] for client in clients]
-    print(f"Median ms of {rounds} requests to each database, and the last over the first")
+    print(f"Of {rounds} requests to each: the median ms, then the server's CPU ms, with ratios")
     for name, route in ROUTES.items():
         paths = [route.format(game=game) for game in newest]
+        list(map(seconds, clients, paths))  # Templates and statements are compiled on first use.
+        before = [server.cpu() for server in servers]
         times = [list(map(seconds, clients, paths)) for _ in range(rounds)]
         medians = [statistics.median(each) for each in zip(*times, strict=True)]
-        figures = "".join(f"{1000 * median:8.1f}" for median in medians)
-        print(f"{name:32}{figures}{medians[-1] / medians[0]:8.2f}×")
+        cpu = [(server.cpu() - was) / rounds for server, was in zip(servers, before, strict=True)]
+        print(f"{name:32}{_with_ratio(medians)}    {_with_ratio(cpu)}")
+
+
+def _with_ratio(times: list[float]) -> str:
+    return "".join(f"{1000 * each:7.1f}" for each in times) + f"{times[-1] / times[0]:6.2f}×"
 
 
 def beside_a_probe(client: httpx.Client, name: str, job: Callable[[], str]) -> None:
@@ -144,7 +162,7 @@ def main() -> None:
     parser.add_argument("urls", nargs="+", help="of databases")
     parser.add_argument("--games", type=int, default=10_000)
     parser.add_argument("--mine", type=int, default=200)
-    parser.add_argument("--rounds", type=int, default=50)
+    parser.add_argument("--rounds", type=int, default=100)
     args = parser.parse_args()
     with ExitStack() as opened:
         if args.command == "fill":
@@ -154,7 +172,7 @@ def main() -> None:
         elif args.command == "time":
             compare([opened.enter_context(serving(url)) for url in args.urls], args.rounds)
         else:
-            long_jobs(opened.enter_context(serving(args.urls[0])))
+            long_jobs(opened.enter_context(serving(args.urls[0])).client)
 
 
 if __name__ == "__main__":

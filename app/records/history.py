@@ -3,16 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    FromClause,
-    bindparam,
-    exists,
-    func,
-    select,
-    tuple_,
-)
+from sqlalchemy import Connection, bindparam, desc, intersect, select, tuple_
 
 from app.db.record_schema import games, shelves
 from app.db.schema import players
@@ -32,7 +23,6 @@ _SUMMARIES = select(games.c.id, games.c.summary).where(
 _PLAYERS = select(players.c.id, players.c.name, players.c.merged_into).where(
     players.c.id.in_(bindparam("ids", expanding=True))
 )
-_COUNT_UP_TO = 200  # A shelf with fewer games than this is quick to go through.
 
 
 class Place(NamedTuple):
@@ -66,8 +56,8 @@ def load_for(db: Connection, id: str, viewer: str | None) -> tuple[Record, Names
     """A game as this viewer may see it. Its id can't be guessed, and is all that a viewer needs."""
     record, names = load(db, id)
     if record.source:
-        theirs = exists().where(*_on(shelves, viewer or "", IMPORTED), shelves.c.game == id)
-        if not db.scalar(select(theirs)):
+        theirs = select(shelves.c.game).filter_by(player=viewer, shelf=IMPORTED, game=id)
+        if not db.scalar(theirs):
             raise no_such_game()
     return for_viewer(record, viewer), names
 
@@ -100,32 +90,16 @@ def page(
     length: int = 20,
 ) -> Page:
     """The newest of a player's games that are on all of these shelves."""
-    first, *others = _shortest_first(db, player, on) if len(on) > 1 else on or [ALL]
-    query = select(shelves.c.at, shelves.c.game).where(*_on(shelves, player, first))
-    for shelf in others:
-        also = shelves.alias()
-        same = (also.c.at == shelves.c.at, also.c.game == shelves.c.game)
-        query = query.where(exists().where(*_on(also, player, shelf), *same))
+    query = select(shelves.c.at, shelves.c.game).where(shelves.c.player == player)
     if before:
         query = query.where(tuple_(shelves.c.at, shelves.c.game) < tuple_(*before))
     if since is not None:
         query = query.where(shelves.c.at >= since)
-    newest = query.order_by(shelves.c.at.desc(), shelves.c.game.desc()).limit(length + 1)
+    common = intersect(*(query.where(shelves.c.shelf == shelf) for shelf in on or [ALL]))
+    newest = common.order_by(desc("at"), desc("game")).limit(length + 1)
     places = [Place(*row) for row in db.execute(newest)]
 
     ids = [place.game for place in places[:length]]
     texts = dict(db.execute(_SUMMARIES, {"ids": ids}).all())
     found = [Summary.model_validate_json(texts[id]) for id in ids if id in texts]
     return Page(found, identify(db, found), places[length - 1] if len(places) > length else None)
-
-
-def _on(table: FromClause, player: str, shelf: str) -> tuple[ColumnElement[bool], ...]:
-    return table.c.player == player, table.c.shelf == shelf
-
-
-def _shortest_first(db: Connection, player: str, on: Collection[str]) -> list[str]:
-    def length(shelf: str) -> int:
-        some = select(shelves.c.at).where(*_on(shelves, player, shelf)).limit(_COUNT_UP_TO)
-        return db.scalar(select(func.count()).select_from(some.subquery())) or 0
-
-    return sorted(on, key=length)

@@ -62,6 +62,11 @@ function phrase(move, say) {
   return [say(VERBS[verb]), ...parts.flatMap((part) => [" ", part])];
 }
 
+/** @param {string} text */
+function aside(text) {
+  return h("p", { class: "muted small" }, text);
+}
+
 /** @param {number} points */
 function signed(points, digits = 2) {
   const size = Math.abs(points).toFixed(digits);
@@ -103,14 +108,7 @@ function judgement(verdict) {
   return [
     h("p", {}, ...(advice || []), reason),
     choiceTable(verdict),
-    hindsight_better &&
-      h(
-        "p",
-        { class: "muted small" },
-        "With every hand open, it scores more to ",
-        ...phrase(hindsight_better, ([now]) => now),
-        ". Nobody could see that, so it never sets a grade.",
-      ),
+    hindsight_better && aside("Hindsight sees all hands, and sets no grade."),
   ];
 }
 
@@ -167,6 +165,9 @@ export class Commentary {
     }
     const verdict = this.#verdicts.get(`${deal}/${index}`);
     const grade = verdict?.grade;
+    const { frames, at } = this.#replay;
+    const unknown = frames[at - 1].view.hands?.[made.seat].includes("Xx");
+    const unjudged = unknown ? "The file leaves out part of this hand." : "There was no choice.";
     const best = verdict?.graded && verdict.choices[0].move === made.move;
     return [
       h(
@@ -178,8 +179,12 @@ export class Commentary {
         grade && h("span", { class: `badge ${grade}` }, capital(grade)),
         best && h("span", { class: "badge good" }, "Best"),
       ),
-      NOT_THEIR_OWN[made.by] && h("p", { class: "muted small" }, NOT_THEIR_OWN[made.by]),
+      NOT_THEIR_OWN[made.by] && aside(NOT_THEIR_OWN[made.by]),
       ...made.notes.map((note) => h("p", { class: "annotation" }, note)),
+      !verdict &&
+        this.#verdicts.size > 0 &&
+        this.#inSight(made) &&
+        aside(`Not graded. ${unjudged}`),
       ...(verdict && this.#inSight(made) ? judgement(verdict) : []),
     ];
   }

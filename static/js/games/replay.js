@@ -144,6 +144,7 @@ export class Replay extends EventTarget {
 
   async #autoplay() {
     if (this.#atEnd()) this.go(0);
+    this.#table.scrollIntoView({ block: "nearest" });
     const run = {};
     this.#setPlaying(run);
     while (this.#playing === run && !this.#atEnd()) {
