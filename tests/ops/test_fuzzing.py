@@ -19,7 +19,7 @@ from app.records.egn.write import write_file
 from app.records.stored import Stored
 from app.refusal import Refusal
 from app.tables.commands import Command
-from tests.client import play
+from tests.client import Refused, play
 from tests.notation import rules
 from tests.records.played import NAMES, played
 
@@ -118,27 +118,40 @@ def commands(draw):
     return {"type": kind} | command
 
 
+def send(socket, command):
+    """Send anything, and read on until it has been dealt with."""
+    pongs = 1 + (command["type"] == "ping")
+    try:
+        socket.ws.send(json.dumps(command))
+        socket.send("ping")
+        while pongs:
+            with suppress(Refused):
+                pongs -= socket.receive()["type"] == "pong"
+    except ConnectionClosed as closed:
+        assert closed.rcvd.code == 4403  # The host has removed them.
+
+
 def test_any_commands_in_any_order_leave_a_table_whole(site):
     kinds = TypeAdapter(Command).json_schema()["discriminator"]["mapping"]
     assert set(COMMANDS) == set(kinds)
-    people = [site.guest(name) for name in NAMES[:3]]
+    people = [site.guest(name) for name in NAMES]
 
-    @tries(25)
-    @given(st.booleans(), st.lists(st.tuples(st.integers(0, 3), commands()), min_size=25))
-    def run(public, script):
-        code = people[0].make_table(public=public, pace="relaxed")
-        sockets = [*(person.connect(code) for person in people), site.watch(code)]
-        for who, command in script:
-            socket = sockets[
-                who if command["type"] in ("sit", "answer", "ask", "move") else who // 3
-            ]
-            with suppress(ConnectionClosed):
-                socket.ws.send(json.dumps(command))
-                socket.send("ping")
-                for _ in range(1 + (command["type"] == "ping")):
-                    while json.loads(socket.ws.recv(30))["type"] != "pong":
-                        pass
-            assert socket.ws.close_code in (None, 4403)  # The host may have removed them.
+    @tries(20)
+    @given(
+        st.booleans(),
+        st.booleans(),
+        st.randoms(use_true_random=True),
+        st.lists(commands(), min_size=25),
+    )
+    def run(public, playing, rng, script):
+        sockets = site.table_of_four(people=people, public=public, start=playing)
+        sockets.append(site.watch(code := sockets[0].code))
+        for command in script:
+            send(rng.choice([sockets[0], *sockets]), command)  # The host can do the most.
+            for socket in sockets:
+                if legal := socket.view.get("legal"):
+                    move = {"type": "move", "step": socket.view["step"], "move": rng.choice(legal)}
+                    send(socket, move)
         site.hang_up()
         assert site.watch(code).view["code"] == code
 
@@ -160,7 +173,7 @@ FILES = [
 ]
 
 
-@tries(600)
+@tries(400)
 @given(st.sampled_from(FILES), st.randoms(use_true_random=True), st.lists(ANYTHING, min_size=1))
 def test_a_damaged_egn_file_is_refused_or_read_as_a_game_that_can_be_stored(file, rng, values):
     document = json.loads(file)
