@@ -36,7 +36,7 @@ def main(url: str) -> None:
 
     # The thread's own clock counts the slowdown's spinning, and not other programs' turns.
     clicks = [e for e in events if e.get("args", {}).get("data", {}).get("type") == "click"]
-    ms = [click["tdur"] / 1000 for click in clicks]
+    ms = [click["tdur"] / 1000 for click in clicks if "tdur" in click]
     print(
         f"From a click to its move drawn, with the CPU slowed {SLOWDOWN} times: "
         f"median {statistics.median(ms):.0f} ms, worst {max(ms):.0f} ms, of {len(ms)}"

@@ -95,3 +95,10 @@ class Wire:
 
     def moves(self):
         return [message["move"] for message in self.sent if message["type"] == "move"]
+
+
+def wired(visit, socket, **options):
+    page = visit(None, socket.person, **options)
+    wire = Wire(page)
+    page.goto(f"/t/{socket.code}")
+    return page, wire

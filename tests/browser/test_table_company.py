@@ -6,7 +6,8 @@ from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
-from tests.browser.staging import ANY_MOVE, Wire, make, offer, press, seated, stage
+from tests.browser.staging import ANY_MOVE, make, offer, press, seated, stage, wired
+from tests.client import play
 
 
 def test_a_player_goes_offline_in_mid_trick_and_returns_to_the_same_card(server, visit):
@@ -29,9 +30,7 @@ def test_a_player_goes_offline_in_mid_trick_and_returns_to_the_same_card(server,
 
 def test_a_phone_locked_in_the_waiting_room_wakes_into_the_game(server, visit):
     sockets = server.table_of_four(start=False)
-    page = visit(None, sockets[1].person, size=(360, 640))
-    wire = Wire(page)
-    page.goto(f"/t/{sockets[1].code}")
+    page, wire = wired(visit, sockets[1], size=(360, 640))
     expect(page.get_by_text("Ann will start the game.")).to_be_visible()
     page.evaluate("window.samePage = true")
     wire.go_silent()
@@ -46,9 +45,7 @@ def test_a_phone_locked_in_the_waiting_room_wakes_into_the_game(server, visit):
 
 def test_a_page_of_an_older_release_reloads_itself(server, visit):
     socket = stage(server)[0]
-    page = visit(None, socket.person)
-    wire = Wire(page)
-    page.goto(f"/t/{socket.code}")
+    page, wire = wired(visit, socket)
     expect(offer(page, "pass")).to_be_visible()
     with page.expect_event("load"):
         wire.page_end.send(json.dumps(socket.messages[0] | {"release": "newer"}))
@@ -223,3 +220,24 @@ def test_chat_stays_text_and_a_speaker_can_be_reported_and_muted(server, visit, 
     press(page, "Mute")
     expect(page.locator("#chat-lines p")).to_have_text(["Ann Good luck!"])
     assert [each["kind"] for each in ann.person.get("/api/me").json()["relations"]] == ["mute"]
+
+
+def test_a_rated_game_has_phrases_only_and_a_pause_is_explained(server, visit):
+    socket = stage(server)[0]
+    page, wire = wired(visit, socket)
+    press(page, "Chat")
+    expect(offer(page, "pass")).to_be_visible()
+    wire.page_end.send(json.dumps({"type": "patch", "patch": {"rated": True, "paused": True}}))
+    expect(page.locator("#notices")).to_contain_text("Play resumes by itself")
+    expect(page.get_by_role("textbox", name="Message")).to_be_hidden()
+    expect(page.get_by_role("button", name="Nice one!")).to_be_visible()
+
+
+def test_a_practice_deal_ends_with_a_way_back_and_no_replay(server, visit):
+    person = server.guest()
+    game = play([server.game_with_bots(person, rules={"deals": 1})])["game_id"]
+    again = person.post(f"/api/games/{game}/practice", json={"deal": 0, "index": 0})
+    socket = person.connect(again.raise_for_status().json()["code"])
+    page = seated(visit, socket)
+    play([socket])
+    expect(page.locator("#ending").get_by_role("link")).to_have_text(["Go back"])

@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.staging import Wire, holds, make, offer, press, seated, stage
+from tests.browser.staging import holds, make, offer, press, seated, stage, wired
 
 
 def hearts(deal):
@@ -16,13 +16,6 @@ def first_lead(server, **table):
     sockets = stage(server, when=hearts, **table)
     make(sockets, "order", None)
     return sockets
-
-
-def wired(visit, socket, **options):
-    page = visit(None, socket.person, **options)
-    wire = Wire(page)
-    page.goto(f"/t/{socket.code}")
-    return page, wire
 
 
 def lift(card):
