@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Insert, Table, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Insert, Table, delete, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from app.db.record_schema import COUNTS, company, games, grades, reviews, shelves, totals
 from app.db.schema import players
 from app.records.record import Record, Summary, as_known, final_deals, follow_merges
 from app.records.stored import Stored
-from app.records.tally import BOT, company_of, result_for, tally
+from app.records.tally import company_of, result_for, tally
 from app.rules.deal import Deal
 
 ALL = ""  # The shelf that has every one of a player's games.
@@ -123,15 +123,15 @@ def merge_player(db: Connection, guest: str, account: str) -> None:
         follow_merges(record, {guest: account})
         _file(db, record, deals)
 
-    others = set(db.scalars(select(company.c.other).where(company.c.player == guest))) - {BOT}
-    for other in sorted(others):
-        for role in ("partner", "opponent"):
-            theirs = {"player": other, "role": role, "other": guest}
-            _move(db, company, theirs, {"other": account})
-            _reshelve(db, {"player": other, "shelf": f"{role}:{guest}"}, shelf=f"{role}:{account}")
-    _reshelve(db, {"player": guest}, player=account)
+    others = select(company.c.other).where(company.c.player == guest).correlate(None)
+    for role in ("partner", "opponent"):
+        theirs = update(shelves).where(shelves.c.player.in_(others))
+        db.execute(theirs.filter_by(shelf=f"{role}:{guest}").values(shelf=f"{role}:{account}"))
+        pairs = company.c.player.in_(others) & (company.c.role == role) & (company.c.other == guest)
+        _move(db, company, pairs, other=account)
+    db.execute(update(shelves).filter_by(player=guest).values(player=account))
     for table in (totals, company):
-        _move(db, table, {"player": guest}, {"player": account})
+        _move(db, table, table.c.player == guest, player=account)
     db.execute(delete(company).filter_by(player=account, other=account))
 
     graded = select(grades.c.game).where(grades.c.player == account).correlate(None)
@@ -139,14 +139,10 @@ def merge_player(db: Connection, guest: str, account: str) -> None:
     db.execute(update(grades).filter_by(player=guest).values(player=account))
 
 
-def _move(db: Connection, table: Table, where: dict[str, str], to: dict[str, str]) -> None:
+def _move(db: Connection, table: Table, which: ColumnElement[bool], **to: str) -> None:
     """Add some rows' counts to those under another key."""
-    rows = db.execute(delete(table).filter_by(**where).returning(table)).mappings().all()
+    rows = db.execute(delete(table).where(which).returning(table)).mappings().all()
     _add(db, table, [{**row, **to} for row in rows])
-
-
-def _reshelve(db: Connection, where: dict[str, str], **to: str) -> None:
-    db.execute(update(shelves).filter_by(**where).values(to))
 
 
 def forget_player(db: Connection, player: str) -> None:

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from app.records.egn.write import write_file
 from app.records.record import final_deals
-from app.rules.shuffle import seed_hash
+from tests.client import play
 from tests.notation import game_of, rules
 from tests.records.played import NAMES, four_guests, played, put_on_record, record_of
 
@@ -59,14 +59,16 @@ def test_every_position_has_a_link_and_a_seat_sees_only_its_own_cards(server, vi
     expect(shared.locator("#slider")).to_have_value("0")
 
 
-def test_the_browser_compares_the_hash_that_it_was_shown(server, visit):
-    record = played(2, [None] * 4, house=SHORT)
-    page = visit(f"/games/{put_on_record(server, record)}")
-    expect(page.locator("#promise")).to_contain_text("was not at the table")
-    for kept, verdict in ((seed_hash(record.seed), "the same hash"), ("0" * 64, "NOT the hash")):
-        page.evaluate("([k, v]) => localStorage.setItem(k, v)", [f"seed-hash:{record.id}", kept])
-        page.reload()
-        expect(page.locator("#promise")).to_contain_text(verdict)
+def test_the_browser_compares_the_hash_that_it_was_shown_at_the_table(server, visit):
+    socket = server.game_with_bots(rules={"deals": 1})
+    page = visit(f"/t/{socket.code}", socket.person)
+    expect(page.locator(".hand .card").first).to_be_visible()
+    game = play([socket])["game_id"]
+    page.locator(f'a[href^="/games/{game}"]:visible').first.click()
+    expect(page.locator("#promise")).to_contain_text("the same hash")
+    page.evaluate("key => localStorage.setItem(key, '0'.repeat(64))", f"seed-hash:{game}")
+    page.reload()
+    expect(page.locator("#promise")).to_contain_text("NOT the hash")
 
 
 def test_one_tap_reviews_a_game_and_its_worst_move_can_be_tried_again(server, visit, axe):

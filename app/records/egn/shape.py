@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Literal, Self, TypeAlias
 from unicodedata import normalize
 
@@ -42,6 +42,7 @@ _OLDER_KEYS = {
 _CALLS = {"pass": "Pass", "p": "Pass", "order": "Order", "o": "Order"} | {s: s for s in "cdhsnx"}
 
 
+@lru_cache(maxsize=256)
 def _card(text: str) -> str:
     """One spelling for each card. R and L are the bowers, and X or x what the file doesn't know."""
     card = normalize("NFKC", text).strip().capitalize()
@@ -144,7 +145,7 @@ class Metadata(Part):
     title: Annotated[str, Field(max_length=128), AfterValidator(tidy)] = ""
     description: Text = ""
     date: Name = ""
-    players: list[Player] = Field(default_factory=list)
+    players: list[Player] = Field(default_factory=list, fail_fast=True)
     initial_score: Points = Field(default_factory=list)
     final_score: Points = Field(default_factory=list)
     ruleset: Ruleset = Field(default_factory=Ruleset)
@@ -224,7 +225,7 @@ class FileGame(Part):
 
 
 class MatchGame(Part):
-    players: list[Name] = Field(default_factory=list)  # Ids, in seat order.
+    players: list[Name] = Field(default_factory=list, max_length=4)  # Ids, in seat order.
     game_data: FileGame
 
 
