@@ -13,7 +13,7 @@ from app.rules.scoring import Score, is_over, leader
 
 Values: TypeAlias = NDArray[np.float64]
 
-# How often a scored deal swings each way for the dealer's team, when experts play each other.
+# A rough estimate of how often a scored deal swings each way for the dealer's team.
 _WITH_LONERS = {-4: 0.02, -2: 0.16, -1: 0.22, 1: 0.36, 2: 0.19, 4: 0.05}
 _WITHOUT_LONERS = {-2: 0.18, -1: 0.22, 1: 0.36, 2: 0.24}
 _LONGEST_TIEBREAK = 24  # Points past the target at which "win by two" is taken to be a toss-up.
