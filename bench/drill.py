@@ -157,7 +157,16 @@ class Drill:
     async def _every_table_moves(self) -> None:
         await until(lambda: all(socket.live for socket in self.sockets), "everyone to come back")
         before = {table: table.step for table in self.tables}
-        await until(lambda: all(t.step > step + 4 for t, step in before.items()), "every table")
+        try:
+            await until(lambda: all(t.step > step + 4 for t, step in before.items()), "every table")
+        except TimeoutError as error:
+            stalled = [table for table, step in before.items() if table.step <= step + 4]
+            error.add_note(f"{len(stalled)} stalled after {dict(self.counts)}. At the first:")
+            for socket in stalled[0].sockets:
+                shown = ("status", "paused", "step", "turn", "seat", "host", "seats", "legal")
+                error.add_note(f"{[socket.view.get(key) for key in shown]} {socket.errors[-3:]}")
+            error.add_note("".join(line for p in self.processes for line in p.log[-10:]))
+            raise
 
     async def _everyone_sees_the_pause(self) -> None:
         await until(lambda: all(s.view.get("paused") for s in self.sockets), "the pause")
