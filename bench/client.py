@@ -193,14 +193,15 @@ class Table:
                 socket.answered = view["step"]
                 loop = asyncio.get_running_loop()
                 loop.call_later(self.think(), self._move, socket, view["step"])
-        elif socket is self.host:
+        elif "seat" not in view:  # Also after a long absence from a public table, between games.
+            if socket.answered != "sit" and socket in self.sockets[:4]:
+                socket.answered = "sit"
+                socket.send("sit", seat=self.sockets.index(socket))
+        elif view["seat"] == view.get("host"):
             seated = sum(map(bool, view["seats"])) >= len(self.sockets[:4])
             if seated and (self.rematches or self.start_asked) and socket.answered != "start":
                 socket.answered, self.start_asked = "start", True
                 socket.send("start", bots=self.bots)
-        elif "seat" not in view and socket.answered is None and socket in self.sockets[:4]:
-            socket.answered = "sit"
-            socket.send("sit", seat=self.sockets.index(socket))
 
     def _move(self, socket: Socket, step: int) -> None:
         if socket.live and socket.view["step"] == step and socket.view.get("legal"):
