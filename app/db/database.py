@@ -5,9 +5,18 @@ import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    PoolProxiedConnection,
+    Table,
+    create_engine,
+    event,
+    make_url,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 
 P = ParamSpec("P")
@@ -36,6 +45,7 @@ class Database:
         if self.file:
             # Taking the lock first means that what a transaction has read is still true.
             event.listen(self.writer, "begin", lambda db: db.exec_driver_sql("BEGIN IMMEDIATE"))
+        self._direct: PoolProxiedConnection | None = None
         self._reading = ThreadPoolExecutor(READERS, "read")
         self._writing = ThreadPoolExecutor(writers, "write")
 
@@ -64,9 +74,30 @@ class Database:
 
         return await asyncio.get_running_loop().run_in_executor(self._writing, run)
 
+    async def write_directly(self, sql: str, values: tuple[object, ...]) -> list[tuple[Any, ...]]:
+        """Run one statement as a transaction of its own, for one caller at a time.
+
+        It goes straight to the driver on a connection that is kept, and raises the driver's errors.
+        That halves the cost of a small commit.
+        """
+
+        def run() -> list[tuple[Any, ...]]:
+            if (direct := self._direct) is None:
+                direct = self._direct = self.reader.raw_connection()
+                direct.detach()
+            try:
+                return list(cast(Any, direct.dbapi_connection).execute(sql, values).fetchall())
+            except Exception:
+                self._direct = None
+                direct.invalidate()
+                raise
+
+        return await asyncio.get_running_loop().run_in_executor(self._writing, run)
+
     def close(self) -> None:
         for threads in (self._reading, self._writing):
             threads.shutdown(wait=False, cancel_futures=True)
+        self._direct = None
         self.reader.dispose()
         self.writer.dispose()
 

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
@@ -13,6 +14,7 @@ from app.tasks import Tasks
 
 SPACING = 0.01  # Seconds between commits while many tables are busy: a commit costs ten moves.
 BATCH = 500
+_key = itemgetter(0, 1)
 
 
 class Append(NamedTuple):
@@ -51,14 +53,38 @@ class LogWriter:
         self._writing = False
 
     async def _commit(self, batch: list[Append]) -> None:
+        batch.sort(key=_key)  # Every process locks in this order, so none can deadlock.
         try:
-            outcomes = await self._database.write(_insert, batch)
+            if any(append.further for append in batch):
+                outcomes = await self._database.write(self._transact, batch)
+            else:
+                outcomes = _won(batch, await self._database.write_directly(*self._insert(batch)))
+        except Exception:  # One table's trouble is not the others', so each tries again alone.
+            await asyncio.gather(*map(self._commit_alone, batch))
+        else:
+            self._tell(batch, outcomes)
+
+    async def _commit_alone(self, append: Append) -> None:
+        try:
+            self._tell([append], await self._database.write(self._transact, [append]))
         except Exception as error:
-            if len(batch) > 1:  # One table's trouble is not the others'.
-                await asyncio.gather(*(self._commit([append]) for append in batch))
-            elif not batch[0].won.done():
-                batch[0].won.set_exception(error)
-            return
+            if not append.won.done():
+                append.won.set_exception(error)
+
+    def _insert(self, batch: list[Append]) -> tuple[str, tuple[object, ...]]:
+        """Plain SQL, which SQLAlchemy would take longer to build than the database does to run."""
+        rows = ", ".join(["(?, ?, ?)" if self._database.file else "(%s, %s, %s)"] * len(batch))
+        sql = f"INSERT INTO log VALUES {rows} ON CONFLICT DO NOTHING RETURNING code, seq"
+        return sql, tuple([value for append in batch for value in append[:3]])
+
+    def _transact(self, db: Connection, batch: list[Append]) -> list[bool]:
+        outcomes = _won(batch, map(tuple, db.exec_driver_sql(*self._insert(batch)).all()))
+        for append, won in zip(batch, outcomes, strict=True):
+            if won and append.further:
+                append.further(db)
+        return outcomes
+
+    def _tell(self, batch: list[Append], outcomes: list[bool]) -> None:
         self.commits += 1
         self.appends += sum(outcomes)
         for append, won in zip(batch, outcomes, strict=True):
@@ -66,20 +92,9 @@ class LogWriter:
                 append.won.set_result(won)
 
 
-def _insert(db: Connection, batch: list[Append]) -> list[bool]:
-    batch.sort(key=lambda append: append[:2])  # Every process locks in this order: no deadlock.
-    # Plain SQL, since SQLAlchemy takes longer to build this statement than SQLite does to run it.
-    rows = ", ".join(["(?, ?, ?)" if db.dialect.name == "sqlite" else "(%s, %s, %s)"] * len(batch))
-    result = db.exec_driver_sql(
-        f"INSERT INTO log VALUES {rows} ON CONFLICT DO NOTHING RETURNING code, seq",
-        tuple([value for append in batch for value in append[:3]]),
-    )
-    inserted = dict.fromkeys(map(tuple, result.all()), True)
-    outcomes = [inserted.pop(append[:2], False) for append in batch]
-    for append, won in zip(batch, outcomes, strict=True):
-        if won and append.further:
-            append.further(db)
-    return outcomes
+def _won(batch: list[Append], inserted: Iterable[tuple[object, ...]]) -> list[bool]:
+    unclaimed = dict.fromkeys(inserted, True)  # Of two appends with one key, the first won.
+    return [unclaimed.pop(_key(append), False) for append in batch]
 
 
 _ENTRIES = select(log.c.seq, log.c.entry).where(log.c.code == bindparam("code")).order_by(log.c.seq)

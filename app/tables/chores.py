@@ -67,8 +67,9 @@ def bots_due(table: Table, away: Mapping[str, float]) -> float | None:
 def next_chore(table: Table, away: Mapping[str, float]) -> Chore | None:
     """The soonest change of seats that is called for. `away` has when each absence began."""
     setup, chores = table.setup, []
-    for seat, player in setup.holders().items():
-        holds_own_seat = seat in setup.people()
+    holders, people = setup.holders(), setup.people()
+    for seat, player in holders.items():
+        holds_own_seat = seat in people
         if player not in away:
             if player in table.sitting and not holds_own_seat:
                 chores.append(Chore(0, seating.amend(setup, seat, bot=None)))
@@ -77,7 +78,7 @@ def next_chore(table: Table, away: Mapping[str, float]) -> Chore | None:
         elif setup.public and holds_own_seat:
             chores.append(Chore(away[player] + GRACE, seating.stand_in(table, seat)))
 
-    here = [player for player in setup.holders().values() if player not in away]
+    here = [player for player in holders.values() if player not in away]
     if setup.founder in here and setup.host != setup.founder:
         chores.append(Chore(0, setup.but(host=setup.founder)))
     if setup.host and setup.host in away and here:

@@ -98,8 +98,10 @@ class Room:
                         raise
                     if entry and await self._append(entry):
                         return entry
-                    if not await self._catch_up() and not entry:
-                        return None
+                    news = await self._catch_up()
+                    # An entry can lose to itself, if a commit went through but its answer was lost.
+                    if news[:1] == ([entry] if entry else []):
+                        return entry
             except SQLAlchemyError as error:
                 self.services.pause(error)
         raise paused()
@@ -143,13 +145,13 @@ class Room:
         elsewhere = presence.elsewhere(db, self.services.process, self.code)
         return elsewhere, identity.look_up(db, ids), Conversation(db, self.code)
 
-    async def _catch_up(self) -> bool:
+    async def _catch_up(self) -> list[Entry]:
         rows = await self.services.database.read(log.entries_after, self.code, self.seq)
-        for _, text in rows:
-            entry = decode(text)
+        news = [decode(text) for _, text in rows]
+        for entry in news:
             table = apply(self.table, entry)
             await self._adopt(table, quiet=_only_a_card(entry, self.table, table))
-        return bool(rows)
+        return news
 
     async def _append(self, entry: Entry) -> bool:
         table = apply(self.table, entry)

@@ -68,7 +68,8 @@ def test_an_append_that_fails_stores_nothing_and_fails_alone(database):
     assert (stored(database, "T"), marked(database)) == ([], {"done"})
 
 
-def test_commits_wait_for_the_disk(database):
+@pytest.mark.parametrize("engine", ["writer", "reader"])  # The direct connection is a reader's.
+def test_commits_wait_for_the_disk(database, engine):
     setting = "PRAGMA synchronous" if database.file else "SHOW synchronous_commit"
-    with database.writer.begin() as db:
+    with getattr(database, engine).connect() as db:
         assert db.exec_driver_sql(setting).scalar() in (2, "on")

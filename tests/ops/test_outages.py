@@ -108,23 +108,30 @@ def test_tables_and_the_lobby_outlive_a_restart_of_postgresql(launch):
         server.stop()
 
 
-def test_a_commit_whose_answer_was_lost_counts_once(launch, monkeypatch):
+@pytest.mark.parametrize("for_how_long", ["an instant", "the retry too"])
+def test_a_commit_whose_answer_was_lost_counts_once(launch, monkeypatch, for_how_long):
     server = launch()
     sockets = server.table_of_four()
-    mover, write = to_move(sockets), server.database.write
+    mover, database = to_move(sockets), server.database
+    write, write_directly = database.write, database.write_directly
+    lost = OperationalError("COMMIT", None, ConnectionError())
 
-    async def commit_and_fail(change, *args):
-        outcome = await write(change, *args)
-        if outcome == [True]:
-            monkeypatch.setattr(server.database, "write", write)
-            raise OperationalError("COMMIT", None, ConnectionError())
-        return outcome
+    async def fail_once(*_):
+        monkeypatch.setattr(database, "write", write)
+        raise lost
 
-    monkeypatch.setattr(server.database, "write", commit_and_fail)
+    async def commit_and_fail(*statement):
+        await write_directly(*statement)
+        monkeypatch.setattr(database, "write_directly", write_directly)
+        if for_how_long == "the retry too":
+            monkeypatch.setattr(database, "write", fail_once)
+        raise lost
+
+    monkeypatch.setattr(database, "write_directly", commit_and_fail)
     mover.send("move", step=0, move="pass")
-    mover.until(is_paused)
     mover.until(lambda view: view["step"] and not is_paused(view))
     assert [each.sync()["step"] for each in sockets] == [1] * 4
+    assert server.site.services.pauses == (for_how_long == "the retry too")
 
 
 def test_a_process_frozen_part_way_through_its_statements_is_evicted(launch, postgres, monkeypatch):
