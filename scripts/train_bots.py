@@ -43,8 +43,7 @@ from app.rules.house import PRESETS, Preset, Rules
 
 TABLES, DEALS_A_TABLE = 32, 64  # One step of learning.
 LEARNING_RATE, WEIGHT_DECAY = 0.004, 0.02
-COOLING = 7 / 11  # The share of the learning rate that is gone by the last step.
-SNAPSHOT_EVERY = 500
+REPORT_EVERY = 500
 # Few deals reach round two, so the commoner turns are learned from only now and then.
 ROUND_ONE_SHARE, CARD_SHARE = 0.25, 0.2
 SCORES = (*range(10), 2, 3, 4, 8, 9)
@@ -175,31 +174,28 @@ def train(seed: int, steps: int) -> dict[str, Any]:
         net.out[:] = noise.normal(0, 0.1, net.out.shape)
     weights, slopes = parts(mind), parts(slope)
     moments = {name: (np.zeros_like(each), np.zeros_like(each)) for name, each in weights.items()}
-    snapshots = []
     for step in range(1, steps + 1):
         for _ in range(TABLES):
             rules = some_rules(rng)
             at_stake = stakes(rules, (rng.choice(SCORES), rng.choice(SCORES)), 0, 0)
             deals = undealt(rules, 0, rules.pack[0], at_stake)
             practise(deals, mind, slope, rng.getrandbits(31))
-        rate = LEARNING_RATE * min(step / 20, 1) * (1 - COOLING * step / steps)
+        rate = LEARNING_RATE * min(step / 20, 1) * (1 - step / steps)
         for name, (mean, square) in moments.items():  # AdamW.
             mean += 0.2 * (slopes[name] - mean)
             square += max(0.005, 1 / step) * (slopes[name] ** 2 - square)
             mean[np.abs(mean) < 1e-20] = 0  # Subnormal numbers are slow.
             weights[name] -= rate * (mean / (np.sqrt(square) + 0.3) + WEIGHT_DECAY * weights[name])
             slopes[name][:] = 0
-        if (steps - step) % SNAPSHOT_EVERY == 0:
+        if (steps - step) % REPORT_EVERY == 0:
             print(f"{step * TABLES * DEALS_A_TABLE:,} deals, {time.process_time():.0f} s of CPU")
-            snapshots.append({name: each.astype(np.float16) for name, each in weights.items()})
-    # The weights still jitter at the end, and the mean of the last few is steadier than any one.
-    return {name: np.mean([each[name] for each in snapshots[-3:]], axis=0) for name in weights}
+    return {name: each.astype(np.float16) for name, each in weights.items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuild the bots' weights by self-play.")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--steps", type=int, default=3500)
+    parser.add_argument("--steps", type=int, default=7500)
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     args = parser.parse_args()
     np.savez_compressed(args.out, **train(args.seed, args.steps))
