@@ -28,6 +28,7 @@ class Viewer:
     player: str | None
     token: str
     own: TableView = field(default_factory=TableView)
+    seat: Seat | None = None  # The one in `own`.
 
     def tell(self, message: Message) -> None:
         self.line.put(to_json(message))
@@ -57,6 +58,7 @@ class Audience:
 
     def welcome(self, viewer: Viewer, table: Table, release: str) -> None:
         viewer.own = own_view(table, viewer.player)
+        viewer.seat = viewer.own.get("seat")
         view = self._scene | self._action | viewer.own
         viewer.tell({"type": "snapshot", "view": view, "now": time.time(), "release": release})
         self.viewers.append(viewer)
@@ -81,13 +83,14 @@ class Audience:
     def _send(self, table: Table, shared: dict[str, Any], seats: Container[Seat | None]) -> None:
         shared_frame = patch_frame(shared) if shared else None
         for viewer in self.viewers:
-            was = viewer.own
-            if was.get("seat") in seats:
-                viewer.own = own_view(table, viewer.player)
-            if viewer.own is not was and (own := diff(was, viewer.own)):
-                viewer.line.put(patch_frame(shared | own))
-            elif shared_frame:
-                viewer.line.put(shared_frame)
+            frame = shared_frame
+            if viewer.seat in seats:
+                was, viewer.own = viewer.own, own_view(table, viewer.player)
+                viewer.seat = viewer.own.get("seat")
+                if own := diff(was, viewer.own):
+                    frame = patch_frame(shared | own)
+            if frame:
+                viewer.line.put(frame)
 
 
 def patch_frame(patch: Mapping[str, Any]) -> bytes:

@@ -55,8 +55,8 @@ class Table(NamedTuple):
         return self.match if self.status == "playing" else None
 
     def require_game(self) -> Match:
-        if match := self.playing:
-            return match
+        if self.status == "playing" and self.match:
+            return self.match
         raise forbidden("No game is being played.")
 
     def require_seat(self, player: str | None) -> Seat:

@@ -20,10 +20,16 @@ class Timekeeper:
         self._room = room
         self._turn: asyncio.TimerHandle | None = None
         self._chore: asyncio.TimerHandle | None = None
+        self._ever_due = False  # Whether a bot may have to move, as the table is now.
 
     def plan(self) -> None:
         self.stop()
-        if self._running() and (chore := next_chore(self._room.table, self._room.away)):
+        room = self._room
+        # A game waits for its people: bots never play on in an empty room.
+        if not (room.attended and room.users) or room.services.paused:
+            return
+        self._ever_due = bool(room.table.setup.timer) or len(room.table.setup.people()) < 4
+        if chore := next_chore(room.table, room.away):
             self._chore = self._alarm(chore.due, self._do_chore, chore.due)
         self.plan_turn()
 
@@ -31,18 +37,14 @@ class Timekeeper:
         if self._turn:
             self._turn.cancel()
         table = self._room.table
-        if self._running() and (turn := bot_turn(table)):
+        if self._ever_due and (turn := bot_turn(table)):
             self._turn = self._alarm(turn.due, self._move, table, turn)
 
     def stop(self) -> None:
+        self._ever_due = False
         for alarm in (self._turn, self._chore):
             if alarm:
                 alarm.cancel()
-
-    def _running(self) -> bool:
-        """A game waits for its people: bots never play on in an empty room."""
-        room = self._room
-        return room.attended and room.users > 0 and not room.services.paused
 
     def _alarm(
         self, due: float, job: Callable[..., Coroutine[Any, Any, None]], *args: object

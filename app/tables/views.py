@@ -177,14 +177,18 @@ def play_view(game: Game) -> TableView:
             view["idle"] = public.idle
         if public.lone_defender is not None:
             view["lone_defender"] = public.lone_defender
-    if public.tricks:
-        view["won"] = [trick.winner for trick in public.tricks]
     if public.tricks or public.trick:
-        view["played"] = {
-            _SLOTS[index][seat]: card
-            for index, plays in enumerate([*[trick.plays for trick in public.tricks], public.trick])
-            for seat, card in plays
-        }
+        played: dict[str, str] = {}
+        won: list[Seat] = []
+        for slots, (plays, winner) in zip(_SLOTS, public.tricks, strict=False):
+            won.append(winner)
+            for seat, card in plays:
+                played[slots[seat]] = card
+        for seat, card in public.trick:
+            played[_SLOTS[len(won)][seat]] = card
+        view["played"] = played
+        if won:
+            view["won"] = won
     elif said := _said(public):
         view["said"] = said
     return view

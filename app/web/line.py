@@ -28,11 +28,13 @@ PIECE_BYTES = 1024
 # 44xx means that there is no use in trying again.
 CLOSE_CODES = {"signed_out": 4401, "forbidden": 4403, "not_found": 4404}
 TRY_AGAIN_LATER = 1013
+SHORT_FRAME = 512
 # The header of a text frame, for each length that a move's patch may have.
 _SHORT_TEXT = [
     Frame(Opcode.TEXT, bytes(length)).serialize(mask=False)[: 2 if length < 126 else 4]
-    for length in range(512)
+    for length in range(SHORT_FRAME)
 ]
+_OPEN = State.OPEN  # Looking an enum's member up is slow, and this is done for every frame.
 Listener = Callable[[bytes], Awaitable[None]]
 
 
@@ -49,8 +51,8 @@ class SocketLine(WebSocketsSansIOProtocol):
     def put(self, frame: bytes) -> None:
         if not self._is_open():
             return
-        if len(frame) < len(_SHORT_TEXT):  # Most patches are, and this is much quicker.
-            self._write(_SHORT_TEXT[len(frame)] + frame)
+        if (length := len(frame)) < SHORT_FRAME:  # Most patches are, and this is much quicker.
+            self._write(_SHORT_TEXT[length] + frame)
         else:
             self.conn.send_text(frame)
             self._flush()
@@ -128,7 +130,7 @@ class SocketLine(WebSocketsSansIOProtocol):
         return False
 
     def _is_open(self) -> bool:
-        return self.conn.state is State.OPEN and not self.transport.is_closing()
+        return self.conn.state is _OPEN and not self.transport.is_closing()
 
     def _flush(self) -> None:
         if not self.transport.is_closing():
