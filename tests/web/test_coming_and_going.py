@@ -76,7 +76,7 @@ def test_an_absent_players_seat_is_held_even_against_their_namesake(server):
 
 
 def test_a_bot_stands_in_until_the_player_returns_and_the_record_says_who_chose(server):
-    ann, bob, cy, di = server.table_of_four(preset="tournament")
+    ann, bob, cy, di = server.table_of_four(preset="basic")
     assert ann.refusal("stand_in", seat=1).code == "forbidden"
     bob.close()
     ann.until(away(1))
