@@ -23,7 +23,10 @@ class Lobby:
 
     def watch(self, line: Line) -> None:
         self._newcomers.add(line)
-        self.refresh_soon()
+        if self.watchers:  # Then the view is being kept up to date.
+            self._welcome()
+        else:
+            self._services.tasks.spawn(self._refresh())
 
     def leave(self, line: Line) -> None:
         self._newcomers.discard(line)
@@ -39,7 +42,11 @@ class Lobby:
             for line in self.watchers:
                 line.put(frame)
         self._view = view
-        snapshot = to_json({"type": "snapshot", "view": view, "release": self._services.release})
+        self._welcome()
+
+    def _welcome(self) -> None:
+        release = self._services.release
+        snapshot = to_json({"type": "snapshot", "view": self._view, "release": release})
         for line in self._newcomers:
             line.put(snapshot)
         self.watchers |= self._newcomers

@@ -44,7 +44,9 @@ def test_swapping_cards_that_a_seat_cannot_see_changes_nothing_that_it_is_sent(s
         sent.append(ann.person.connect(ann.code).messages)
         page = ann.person.get(f"/t/{ann.code}").text
         assert any(message["type"] == "hint" for message in sent[0])
-        return VOLATILE.sub("", json.dumps(sent)), re.sub("(?:</span><span>)?".join(ann.code), "", page)
+        return VOLATILE.sub("", json.dumps(sent)), re.sub(
+            "(?:</span><span>)?".join(ann.code), "", page
+        )
 
     assert transcript("As", "Ks", "Js") == transcript("Js", "As", "Ks")
 
