@@ -1,10 +1,10 @@
-// <house-rules>, around the macro of house_rules.html. It starts with the rules last remembered.
+// <house-rules>, around the macro of forms.html. Give it a `value` before showing it.
 
 import { find } from "./dom.js";
-import { preferences } from "./preferences.js";
+import { read, write } from "./forms.js";
 
+/** @import { Control } from "./forms.js" */
 /** @typedef {{preset: string, rules: Record<string, unknown>}} Choice */
-/** @typedef {HTMLInputElement | HTMLSelectElement} Control */
 
 export class HouseRules extends HTMLElement {
   /** @type {Record<string, Record<string, unknown>>} */
@@ -12,10 +12,10 @@ export class HouseRules extends HTMLElement {
   #controls = /** @type {Control[]} */ ([...this.querySelectorAll("[data-title]")]);
 
   connectedCallback() {
-    this.value = preferences();
     this.addEventListener("input", ({ target }) => {
       const preset = target instanceof HTMLInputElement && target.name === "preset" && target.value;
-      this.#describe(preset ? this.#show({ preset, rules: {} }) : this.value);
+      if (preset) this.value = { preset, rules: {} };
+      else this.#describe(this.value);
     });
   }
 
@@ -31,16 +31,9 @@ export class HouseRules extends HTMLElement {
     return { preset, rules: Object.fromEntries(changed) };
   }
 
-  set value(choice) {
-    this.#describe(this.#show(choice));
-  }
-
-  /** @param {Choice} choice */
-  #show({ preset, rules }) {
-    find(`[name=preset][value=${preset}]`, this, HTMLInputElement).checked = true;
-    const options = { ...this.#presets[preset], ...rules };
-    for (const control of this.#controls) write(control, options[control.name]);
-    return this.value;
+  set value({ preset, rules }) {
+    write(this, { ...this.#presets[preset], ...rules, preset });
+    this.#describe(this.value);
   }
 
   /** @param {Choice} choice */
@@ -57,23 +50,6 @@ export class HouseRules extends HTMLElement {
     const length = options.deals ? `Deals: ${options.deals}` : `First to ${options.target}`;
     find("[data-summary]", this).textContent = [length, ...inForce].join(" · ");
   }
-}
-
-/** @param {Control} control */
-function read(control) {
-  if (control instanceof HTMLSelectElement) return JSON.parse(control.value);
-  if (control.type === "checkbox") return control.checked;
-  return control.value ? control.valueAsNumber : null;
-}
-
-/**
- * @param {Control} control
- * @param {unknown} value
- */
-function write(control, value) {
-  if (control instanceof HTMLSelectElement) control.value = JSON.stringify(value);
-  else if (control.type === "checkbox") control.checked = Boolean(value);
-  else control.value = String(value ?? "");
 }
 
 customElements.define("house-rules", HouseRules);

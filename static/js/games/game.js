@@ -2,7 +2,7 @@
 
 import { api } from "../api.js";
 import { find } from "../dom.js";
-import { attempt } from "../site/forms.js";
+import { attempt } from "../forms.js";
 import { Commentary } from "./commentary.js";
 import { localiseTimes, practise } from "./parts.js";
 import { checkPromise } from "./promise.js";

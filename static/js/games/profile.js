@@ -1,7 +1,7 @@
 // A player's profile.
 
 import { find } from "../dom.js";
-import { attempt } from "../site/forms.js";
+import { attempt } from "../forms.js";
 import { localiseTimes, practise } from "./parts.js";
 
 localiseTimes();

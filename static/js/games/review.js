@@ -4,7 +4,7 @@
 /** @import { Replay } from "./replay.js" */
 import { api } from "../api.js";
 import { find } from "../dom.js";
-import { attempt } from "../site/forms.js";
+import { attempt } from "../forms.js";
 import { refresh } from "./parts.js";
 
 const POLL_MS = 300;

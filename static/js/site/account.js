@@ -2,7 +2,7 @@
 
 import { api, ensureGuest } from "../api.js";
 import { find } from "../dom.js";
-import { onSubmit } from "./forms.js";
+import { onSubmit } from "../forms.js";
 
 /**
  * Show the page again as it now stands, with a word on what happened.

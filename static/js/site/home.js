@@ -2,11 +2,11 @@
 
 import { api, ensureGuest, playerId } from "../api.js";
 import { find } from "../dom.js";
+import { attempt, onSubmit, write } from "../forms.js";
 import { HouseRules } from "../house-rules.js";
 import { mergePatch } from "../merge-patch.js";
 import { preferences, remember } from "../preferences.js";
 import { Socket } from "../socket.js";
-import { attempt, onSubmit } from "./forms.js";
 import { showTables } from "./listings.js";
 
 /** @import {Listing} from "../messages.js" */
@@ -74,11 +74,8 @@ onSubmit("#naming form", async ({ nickname: name }) => {
 });
 
 find("#change").onclick = () => {
-  const chosen = preferences();
-  houseRules.value = chosen;
-  for (const name of /** @type {const} */ (["level", "pace"])) {
-    find(`[name=${name}][value=${chosen[name]}]`, settings, HTMLInputElement).checked = true;
-  }
+  write(settings, preferences());
+  houseRules.value = preferences();
   settings.showModal();
 };
 

@@ -2,7 +2,7 @@
 
 import { api } from "../api.js";
 import { find } from "../dom.js";
-import { attempt, onSubmit } from "./forms.js";
+import { attempt, onSubmit } from "../forms.js";
 
 const token = location.hash.slice(1);
 

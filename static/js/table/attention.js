@@ -2,7 +2,7 @@
 
 /** @import { TableView } from "../messages" */
 import { preferences } from "../preferences.js";
-import { code } from "./connection.js";
+import { tableName } from "./words.js";
 
 /** @type {AudioContext | undefined} */
 let audio;
@@ -14,7 +14,7 @@ let calledAt = -1;
 /** @param {TableView} view */
 export function attend(view) {
   const yours = Boolean(view.legal?.length);
-  document.title = `${yours ? "Your turn! · " : ""}${view.name || `Table ${code}`} · Euchre`;
+  document.title = `${yours ? "Your turn! · " : ""}${tableName(view)} · Euchre`;
   if (yours && calledAt !== view.step) {
     calledAt = view.step ?? -1;
     if (preferences().sound) chime();

@@ -58,6 +58,18 @@ export function button(label, action, kind = "") {
 }
 
 /**
+ * A button that closes its dialog, and then acts.
+ * @type {typeof button}
+ */
+export const choice = (label, action, kind) => {
+  const act = () => {
+    closeDialogs();
+    return action();
+  };
+  return button(label, act, kind);
+};
+
+/**
  * Ask before acting. If the action throws, the dialog stays open with what was typed.
  * @param {{title: string, text: string, yes: string, field?: string, value?: string}} question
  * @param {(typed: string) => unknown} action

@@ -3,11 +3,13 @@
 /** @import { Configure, TableView } from "../messages" */
 import { api } from "../api.js";
 import { fill, find, h, icon } from "../dom.js";
+import { read, write } from "../forms.js";
 import { HouseRules } from "../house-rules.js";
 import { preferences, remember } from "../preferences.js";
 import { isHost, on, send, view } from "./connection.js";
-import { ask, attempt, dialog, toast } from "./dialogs.js";
-import { choice, leave } from "./people.js";
+import { ask, attempt, choice, dialog, toast } from "./dialogs.js";
+import { leave } from "./people.js";
+import { watching } from "./scene.js";
 
 const houseRules = find("house-rules", document, HouseRules);
 
@@ -45,9 +47,7 @@ dialog("menu").addEventListener("opening", () => {
     find("#menu-actions"),
     playing && choice([icon("flag"), "Concede"], concede),
     playing && !view.public && choice([icon("close"), "Call it off"], callOff),
-    (view.seat ?? view.next_seat) !== undefined &&
-      !view.practice &&
-      choice([icon("leave"), "Leave my seat"], leave),
+    !watching(view) && !view.practice && choice([icon("leave"), "Leave my seat"], leave),
   );
 });
 
@@ -79,25 +79,14 @@ liveForm(
 /**
  * A dialog's form that opens with the present values, and applies each change as it is made.
  * @param {string} id
- * @param {() => Record<string, any>} read
+ * @param {() => Record<string, any>} present
  * @param {(change: Record<string, unknown>) => void} apply
  */
-function liveForm(id, read, apply) {
-  dialog(id).addEventListener("opening", () => {
-    for (const input of dialog(id).querySelectorAll("input")) {
-      const value = read()[input.name];
-      if (input.type === "checkbox") input.checked = Boolean(value);
-      else if (input.type === "radio") input.checked = input.value === value;
-      else input.value = value ?? "";
-    }
-  });
+function liveForm(id, present, apply) {
+  dialog(id).addEventListener("opening", () => write(dialog(id), present()));
   dialog(id).addEventListener("change", ({ target: input }) => {
-    if (!(input instanceof HTMLInputElement) || !input.reportValidity()) return;
-    const number = input.value ? input.valueAsNumber : null;
-    apply({
-      [input.name]:
-        input.type === "checkbox" ? input.checked : input.type === "number" ? number : input.value,
-    });
+    if (input instanceof HTMLInputElement && input.reportValidity())
+      apply({ [input.name]: read(input) });
   });
 }
 

@@ -5,14 +5,15 @@ import { fill, find, h, icon, setAttribute } from "../dom.js";
 import { preferences } from "../preferences.js";
 import { attend } from "./attention.js";
 import "./chat.js";
-import { code, on, secondsUntil, send, view } from "./connection.js";
-import { toast } from "./dialogs.js";
+import { on, secondsUntil, send, view } from "./connection.js";
+import { button, toast } from "./dialogs.js";
 import { drawEnding } from "./ending.js";
 import { EuchreTable } from "./euchre-table.js";
 import "./menu.js";
 import "./notices.js";
 import { openSeat } from "./people.js";
 import { drawRoom } from "./room.js";
+import { tableName } from "./words.js";
 
 /** With this many moves waiting, the cards stop gliding until the screen has caught up. */
 const FAR_BEHIND = 6;
@@ -21,18 +22,8 @@ const table = find("euchre-table", document, EuchreTable);
 const ending = find("#ending");
 const room = find("#room");
 const heading = find("#table-name");
-const undo = h(
-  "button",
-  { class: "button", onclick: () => send({ type: "ask", what: "undo" }) },
-  icon("undo"),
-  "Undo",
-);
-const hint = h(
-  "button",
-  { class: "button", onclick: () => send({ type: "hint" }) },
-  icon("hint"),
-  "Hint",
-);
+const undo = button([icon("undo"), "Undo"], () => send({ type: "ask", what: "undo" }));
+const hint = button([icon("hint"), "Hint"], () => send({ type: "hint" }));
 
 /** @type {TableView[]} */
 let waiting = [];
@@ -99,7 +90,7 @@ async function show(next) {
   else if (onTable || final?.game_id !== next.game_id || final?.seat !== next.seat)
     final = undefined;
 
-  heading.textContent = next.name || (next.quick ? "Quick match" : `Table ${code}`);
+  heading.textContent = tableName(next);
   if (onTable) setScreen("table");
   const seated = next.status === "playing" && next.seat !== undefined;
   fill(table.tools, seated && !next.public ? undo : h("span"), seated && next.coach && hint);

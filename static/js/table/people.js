@@ -5,8 +5,8 @@ import { api, playerId } from "../api.js";
 import { fill, find } from "../dom.js";
 import { standing } from "./board.js";
 import { code, isHost, on, send, view } from "./connection.js";
-import { ask, asPlayer, attempt, button, closeDialogs, open, toast } from "./dialogs.js";
-import { SEATS } from "./scene.js";
+import { ask, asPlayer, attempt, choice, closeDialogs, open, toast } from "./dialogs.js";
+import { SEATS, watching } from "./scene.js";
 import { count, nameOf } from "./words.js";
 
 /** @type {AddBot["level"][]} */
@@ -19,7 +19,7 @@ export function sit(seat) {
 
 export function leave() {
   const goHome = () => {
-    on("view", ({ view }) => (view.seat ?? view.next_seat) === undefined && location.assign("/"));
+    on("view", ({ view }) => watching(view) && location.assign("/"));
     send({ type: "leave" });
   };
   if (view.status !== "playing") return view.quick ? goHome() : send({ type: "leave" });
@@ -49,7 +49,6 @@ export function openSeat(seat) {
   if (!person) return;
   const playing = view.status === "playing";
   const mine = seat === view.seat;
-  const watching = (view.seat ?? view.next_seat) === undefined;
   const arranging = isHost() && !playing;
   const removable = isHost() && !mine && !(playing && (view.public || person.bot));
   const absent = person.away && !view.public;
@@ -59,14 +58,14 @@ export function openSeat(seat) {
     person.bot &&
       !person.next &&
       !view.practice &&
-      (watching || !playing) &&
+      (watching(view) || !playing) &&
       choice("Take this seat", () => sit(seat)),
     absent &&
       playing &&
-      !watching &&
+      !watching(view) &&
       !person.stand_in &&
       choice("Ask a bot to stand in", () => send({ type: "stand_in", seat })),
-    absent && watching && choice("This is my seat", () => claim(seat)),
+    absent && watching(view) && choice("This is my seat", () => claim(seat)),
     ...LEVELS.map(
       (level) =>
         arranging &&
@@ -163,18 +162,4 @@ function manners(id, name, kind) {
       choice("Block", relate("block", `You won't hear from ${name}, or be matched together.`)),
     choice("Report", report, "danger"),
   ];
-}
-
-/**
- * A button that closes its dialog, and then acts.
- * @param {import("../dom.js").Child | import("../dom.js").Child[]} label
- * @param {() => unknown} action
- * @param {string} [kind]
- */
-export function choice(label, action, kind) {
-  const act = () => {
-    closeDialogs();
-    return action();
-  };
-  return button(label, act, kind);
 }

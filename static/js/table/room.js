@@ -3,6 +3,7 @@
 /** @import { AddBot, SeatView, TableView } from "../messages" */
 import { api } from "../api.js";
 import { fill, find, h, icon } from "../dom.js";
+import { write } from "../forms.js";
 import { preferences, remember } from "../preferences.js";
 import { avatar, SIDES, standing } from "./board.js";
 import { code, isHost, view as latest, send } from "./connection.js";
@@ -16,7 +17,7 @@ const chairs = SEATS.map((seat) =>
 );
 const levels = find("#bot-level");
 find("#chairs").append(...chairs);
-find(`[value=${preferences().level}]`, levels, HTMLInputElement).checked = true;
+write(levels, preferences());
 levels.addEventListener("change", () =>
   remember({ level: find(":checked", levels, HTMLInputElement).value }),
 );

@@ -12,6 +12,11 @@ export function partnerOf(seat) {
   return (seat + 2) % 4;
 }
 
+/** @param {TableView} view Whether its viewer has no seat, now or from the next deal. */
+export function watching(view) {
+  return (view.seat ?? view.next_seat) === undefined;
+}
+
 /**
  * @param {TableView} view
  * @param {number} index

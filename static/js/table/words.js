@@ -18,6 +18,11 @@ export function count(number, noun) {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
+/** @param {TableView} view */
+export function tableName({ name, quick, code }) {
+  return name || (quick ? "Quick match" : `Table ${code}`);
+}
+
 /**
  * @param {TableView} view
  * @param {number} [seat]

@@ -1,6 +1,8 @@
-// Forms and buttons that call the API, and say so in place when that fails.
+// Reading and filling in forms, and saying so in place when their action fails.
 
-import { find } from "../dom.js";
+import { find } from "./dom.js";
+
+/** @typedef {HTMLInputElement | HTMLSelectElement} Control */
 
 /**
  * Run an action, with its error shown in `notice`. A second tap while it runs does nothing.
@@ -37,4 +39,30 @@ export function onSubmit(selector, action) {
     }
     attempt(find("[role=alert]", form), () => action(fields));
   };
+}
+
+/**
+ * A control's value, typed as the API takes it. A <select> holds its values as JSON.
+ * @param {Control} control
+ */
+export function read(control) {
+  if (control instanceof HTMLSelectElement) return JSON.parse(control.value);
+  if (control.type === "checkbox") return control.checked;
+  if (control.type === "number") return control.value ? control.valueAsNumber : null;
+  return control.value;
+}
+
+/**
+ * Set every control under `root` to the value of its name.
+ * @param {Element} root
+ * @param {Record<string, unknown>} values
+ */
+export function write(root, values) {
+  for (const control of /** @type {NodeListOf<Control>} */ (root.querySelectorAll("[name]"))) {
+    const value = values[control.name];
+    if (control instanceof HTMLSelectElement) control.value = JSON.stringify(value);
+    else if (control.type === "checkbox") control.checked = Boolean(value);
+    else if (control.type === "radio") control.checked = control.value === value;
+    else control.value = String(value ?? "");
+  }
 }
