@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple, TypeAlias
 import regex
 from pwdlib import PasswordHash
 from pydantic import AfterValidator, Field
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from app.db.schema import chat, players, ratings, relations, reports, sessions, sign_in_attempts
@@ -58,6 +58,12 @@ def find_account(db: Connection, username: str) -> Account | None:
     query = select(players.c.id, players.c.password_hash).where(players.c.username == username)
     row = db.execute(query).first()
     return Account(identity.look_up(db, [row.id])[row.id], row.password_hash) if row else None
+
+
+def find_player(db: Connection, id: str) -> identity.Player | None:
+    """The id of a guest who has since signed in leads to the account."""
+    current = identity.current_ids(db, [id]).get(id)
+    return identity.look_up(db, [current])[current] if current else None
 
 
 def register(db: Connection, player: str, username: str, password_hash: str) -> None:
@@ -121,9 +127,10 @@ def personal_data(db: Connection, player: identity.Player) -> dict[str, object]:
 
 def absorb(db: Connection, guest: str, account: identity.Player) -> None:
     """The guest, and any guests that it had absorbed, become names for the account."""
-    earlier = db.scalars(select(players.c.id).where(players.c.merged_into == guest)).all()
-    for player in (guest, *earlier):
+    for player in _ids_of(db, guest):
         identity.change(db, player, merged_into=account.id, name=account.name)
+    for column in (chat.c.player, reports.c.reporter, reports.c.player):
+        db.execute(update(column.table).where(column == guest).values({column: account.id}))
     identity.close_sessions(db, guest)
 
 
@@ -133,7 +140,7 @@ def erase(db: Connection, player: str) -> None:
     identity.close_sessions(db, player)
     blank = dict.fromkeys(("username", "password_hash", "mu", "sigma", "standing"))
     identity.change(db, player, rated_games=0, **blank)
-    aliases = db.scalars(select(players.c.id).where(players.c.merged_into == player)).all()
+    ids = _ids_of(db, player)
     for column in (
         chat.c.player,
         ratings.c.player,
@@ -142,4 +149,9 @@ def erase(db: Connection, player: str) -> None:
         reports.c.reporter,
         reports.c.player,
     ):
-        db.execute(delete(column.table).where(column.in_([player, *aliases])))
+        db.execute(delete(column.table).where(column.in_(ids)))
+
+
+def _ids_of(db: Connection, player: str) -> list[str]:
+    """Their own, and those of the guests that they once were."""
+    return [player, *db.scalars(select(players.c.id).where(players.c.merged_into == player))]

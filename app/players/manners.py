@@ -32,12 +32,23 @@ class Report(NamedTuple):
 
 
 def relate(db: Connection, player: str, other: str, kind: Kind | None) -> None:
-    _require_somebody_else(db, player, other)
-    db.execute(delete(relations).where(relations.c.player == player, relations.c.other == other))
+    current = _somebody_else(db, player, other)
+    mine = delete(relations).where(relations.c.player == player)
+    db.execute(mine.where(relations.c.other.in_((other, current))))
     if kind:
-        row = {"player": player, "other": other, "kind": kind}
-        db.execute(upsert(db, relations).on_conflict_do_nothing(), row)
+        _add_relation(db, player, current, kind)
     identity.change(db, player)
+
+
+def _add_relation(db: Connection, player: str, other: str, kind: Kind) -> None:
+    """Where there is one already, a block wins over a mute."""
+    new = upsert(db, relations).values(player=player, other=other, kind=kind)
+    is_mute = relations.c.kind == "mute"
+    db.execute(
+        new.on_conflict_do_update(
+            index_elements=["player", "other"], set_={"kind": kind}, where=is_mute
+        )
+    )
 
 
 def relations_of(db: Connection, player: str) -> list[Relation]:
@@ -56,8 +67,7 @@ def inherit(db: Connection, guest: str, account: str) -> None:
     for row in db.execute(delete(relations).where(theirs).returning(relations)).all():
         player, other = (account if id == guest else id for id in (row.player, row.other))
         if player != other:
-            moved = {"player": player, "other": other, "kind": row.kind}
-            db.execute(upsert(db, relations).on_conflict_do_nothing(), moved)
+            _add_relation(db, player, other, row.kind)
 
 
 def avoided_by(db: Connection, party: Collection[str]) -> set[str]:
@@ -75,7 +85,7 @@ def deaf_to(db: Connection, speakers: Collection[str]) -> set[tuple[str, str]]:
 
 
 def report(db: Connection, reporter: str, player: str, reason: str, table: str | None) -> None:
-    _require_somebody_else(db, reporter, player)
+    player = _somebody_else(db, reporter, player)
     lines = select(chat.c.text).where(chat.c.code == table, chat.c.player == player)
     said = db.scalars(lines.order_by(chat.c.id.desc()).limit(10)).all()
     row = {"reporter": reporter, "player": player, "reason": reason, "at": time.time()}
@@ -89,8 +99,11 @@ def latest_reports(db: Connection, count: int) -> list[Report]:
     return [Report(*row) for row in db.execute(query)]
 
 
-def _require_somebody_else(db: Connection, player: str, other: str) -> None:
-    if player == other:
-        raise forbidden("That is you.")
-    if not identity.look_up(db, [other]):
+def _somebody_else(db: Connection, player: str, other: str) -> str:
+    """The id that the other now goes by."""
+    current = identity.current_ids(db, [other]).get(other)
+    if current is None:
         raise Refusal("not_found", "There is no such player.")
+    if current == player:
+        raise forbidden("That is you.")
+    return current

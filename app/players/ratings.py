@@ -10,6 +10,7 @@ from app.db.schema import players, ratings
 from app.rules.cards import Seat, Team, partner_of, team_of
 
 PROVISIONAL_GAMES = 10
+LEADERS = 100
 WALK_OUT_MEMORY = 24 * 3600
 WALK_OUT_WAIT = 5 * 60  # For the second in a day. Each further one doubles it.
 _MODEL = PlackettLuce()
@@ -41,13 +42,13 @@ def rate_game(
     query = select(players).where(players.c.id.in_(seated)).order_by(players.c.id)
     rows = {row.id: row for row in db.execute(query.with_for_update())}
     before = [_MODEL.rating(mu=rows[player].mu, sigma=rows[player].sigma) for player in seated]
+    teams = [before[0::2], before[1::2]]
     for seat, player in enumerate(seated):
         team = team_of(seat)
         spared = not finished or (partner_of(seat) in walked_out and winner != team)
         if rows[player].username is None or (spared and seat not in walked_out):
             continue
         won_by = 1 - team if seat in walked_out else winner
-        teams = [[_MODEL.rating(mu=r.mu, sigma=r.sigma) for r in before[t::2]] for t in (0, 1)]
         after = _MODEL.rate(teams, scores=[float(won_by == t) for t in (0, 1)])[team][seat // 2]
         games, rating = rows[player].rated_games + 1, shown_rating(after.mu)
         db.execute(
@@ -83,12 +84,12 @@ def may_seek_at(db: Connection, player: str, now: float) -> float:
     return max(times) + WALK_OUT_WAIT * 2.0 ** (len(times) - 2) if len(times) > 1 else now
 
 
-def leaderboard(db: Connection, length: int = 100) -> list[Standing]:
+def leaderboard(db: Connection) -> list[Standing]:
     query = (
         select(players.c.id, players.c.name, players.c.standing, players.c.rated_games)
         .where(players.c.standing.is_not(None), ~players.c.banned)
         .order_by(players.c.standing.desc())
-        .limit(length)
+        .limit(LEADERS)
     )
     return [
         Standing(id=r.id, name=r.name, rating=round(r.standing), games=r.rated_games)

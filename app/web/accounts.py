@@ -23,6 +23,7 @@ from app.tables.entries import Entry
 from app.tables.setup import Setup
 from app.tables.state import Table
 from app.web.deps import COOKIE, Here, Me, Visitor, token_of
+from app.web.games.files import download
 from app.web.limits import address_of
 from app.web.players import Named, Session
 from app.web.render import origin, qr_code
@@ -153,7 +154,7 @@ async def download_my_data(request: Request, site: Here, me: Me) -> StreamingRes
                 comma = b","
         yield b"]}"
 
-    headers = {"content-disposition": 'attachment; filename="euchre-data.json"'}
+    headers = download("euchre-data.json")
     return StreamingResponse(document(), media_type="application/json", headers=headers)
 
 

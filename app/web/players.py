@@ -15,6 +15,10 @@ PlayerId = Annotated[str, Path(pattern="^[0-9a-f]{16}$")]
 
 
 class Naming(BaseModel):
+    name: Name
+
+
+class NewGuest(BaseModel):
     name: Name = "Guest"
 
 
@@ -58,10 +62,10 @@ class Leaderboard(BaseModel):
 
 @router.post("/guests", status_code=201)
 async def become_a_guest(
-    request: Request, response: Response, site: Here, body: Naming | None = None
+    request: Request, response: Response, site: Here, body: NewGuest | None = None
 ) -> Session:
     site.limits.spend("guests", request)
-    player, token = await site.database.write(identity.create_guest, (body or Naming()).name)
+    player, token = await site.database.write(identity.create_guest, (body or NewGuest()).name)
     return Session.begun(request, response, player, token)
 
 

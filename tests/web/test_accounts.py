@@ -84,9 +84,28 @@ def test_signing_in_on_a_guests_device_keeps_those_games_and_the_game_in_play(se
     assert guest.id not in ann.get(f"/api/games/{games[-1]}").text
 
 
+def test_a_guests_blocks_words_and_reports_follow_them_into_the_account(server):
+    ann, guest, bob = register(server.guest()), server.guest("Guest"), server.guest("Bob")
+    ann.put(f"/api/players/{bob.id}/relation", json={"kind": "mute"})
+    guest.put(f"/api/players/{bob.id}/relation", json={"kind": "block"})
+    guest.connect(guest.make_table()).do("chat", text="Hello")
+    bob.post(f"/api/players/{guest.id}/reports", json={"reason": "Rude"})
+    sign_in(server, guest=guest)
+    data = ann.get("/api/me/data").json()
+    assert [each["kind"] for each in data["relations"]] == ["block"]
+    assert [line["text"] for line in data["chat"]] == ["Hello"]
+    admin(server, "ban", guest.id)
+    assert f"Ann ({ann.id}, banned)" in admin(server, "reports").output
+
+    # A page that was open all along still knows them by the old id.
+    bob.put(f"/api/players/{guest.id}/relation", json={"kind": "block"})
+    assert [each["id"] for each in bob.get("/api/me").json()["relations"]] == [ann.id]
+
+
 def test_a_new_name_reaches_the_table_at_once(server):
     ann, bob, *_ = server.table_of_four()
     ann.person.patch("/api/me", json={"name": "Annie"})
+    assert ann.person.patch("/api/me", json={"nmae": "Anne"}).status_code == 422
     assert bob.sync()["seats"][0]["name"] == "Annie"
 
 

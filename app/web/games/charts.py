@@ -1,4 +1,4 @@
-"""The geometry of the line charts that templates/games/chart.html draws."""
+"""The geometry of the line charts that `line_chart` in templates/games/parts.html draws."""
 
 import math
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ class Chart(NamedTuple):
 
 
 def _round_ticks(low: float, high: float) -> list[Tick]:
-    """Up to six round numbers that span these."""
+    """A few round numbers that span these."""
     steps = (size * 10**power for power in range(6) for size in (1, 2, 5))
     step = next(step for step in steps if math.ceil(high / step) - low // step <= 6)
     first = int(low // step)

@@ -3,9 +3,8 @@
 from typing import Annotated, TypeAlias
 
 from fastapi import APIRouter, Depends, Query, Response
-from sqlalchemy import Connection
 
-from app.players import identity
+from app.players import accounts
 from app.players.identity import Player
 from app.records.spreadsheet import BOM, csv_lines, statistics_rows
 from app.records.statistics import Statistics, statistics
@@ -17,14 +16,8 @@ from app.web.games.listing import Filters, GameList, games_of
 router = APIRouter(prefix="/api/players", tags=["games"])
 
 
-def _current(db: Connection, id: str) -> Player | None:
-    current = identity.current_ids(db, [id]).get(id)
-    return identity.look_up(db, [current])[current] if current else None
-
-
 async def find_player(site: Here, id: str) -> Player:
-    """The id of a guest who has since signed in leads to the account."""
-    if id.isalnum() and (player := await site.database.read(_current, id)):
+    if id.isalnum() and (player := await site.database.read(accounts.find_player, id)):
         return player
     raise Refusal("not_found", "There is no such player.")
 

@@ -1,7 +1,7 @@
 """The API for a player's games, a game's record and its replay."""
 
 import asyncio
-from typing import Annotated, Any, NamedTuple, TypeAlias
+from typing import Annotated, NamedTuple, TypeAlias
 
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic_core import to_json
@@ -50,7 +50,7 @@ async def my_games(site: Here, me: Me, filters: Annotated[Filters, Query()]) -> 
 @router.get("/{id}")
 async def game_record(game: Wanted) -> Response:
     """The whole record. A private game is open to whoever has its id; an import to its owner."""
-    shown: dict[str, Any] = as_known(game.record)
+    shown = as_known(game.record)
     for seat, name in zip(shown["seats"], game.seat_names, strict=True):
         seat["name"] = name
     return json_response(shown | {"seed_hash": game.record.seed and seed_hash(game.record.seed)})
