@@ -1,12 +1,12 @@
 """Was it rigged? What each seat was dealt beside what chance predicts, and the shuffle's proof."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from math import comb
 from typing import NamedTuple
 
 from app.records.record import Record, positions
 from app.rules.cards import RANKINGS, SEATS, Card, printed_suit
-from app.rules.deal import after, new_deal
 from app.rules.game import next_dealer
 from app.rules.legal import legal_moves
 from app.rules.moves import parse_move
@@ -52,17 +52,24 @@ def luck(record: Record) -> list[dict[str, Luck]]:
 
 
 def _against_chance(dealt: int, among: Sequence[int], cards: int) -> Luck:
-    """The exact odds for hands of five, each drawn from `cards` with `among[i]` of the kind."""
-    odds = {0: 1.0}
-    for wanted in among:
-        draw = [comb(wanted, n) * comb(cards - wanted, 5 - n) / comb(cards, 5) for n in range(6)]
-        so_far, odds = odds, dict.fromkeys(range(len(odds) + 5), 0.0)
-        for total, before in so_far.items():
-            for n, chance in enumerate(draw):
-                odds[total + n] += before * chance
+    """For hands of five, each drawn from `cards` with `among[i]` of the kind."""
     expected = 5 * sum(among) / cards
-    tail = (p for n, p in odds.items() if (n <= dealt if dealt <= expected else n >= dealt))
+    odds = _odds(tuple(among), cards)
+    tail = odds[: dealt + 1] if dealt <= expected else odds[dealt:]
     return Luck(dealt, expected, min(1.0, sum(tail)))
+
+
+@lru_cache(maxsize=len(KINDS))  # All four seats of a game have the same odds.
+def _odds(among: tuple[int, ...], cards: int) -> Sequence[float]:
+    """The exact chance of each total."""
+    odds = [1.0]
+    for wanted in among:
+        so_far, odds = odds, [0.0] * (len(odds) + min(wanted, 5))
+        for drawn in range(min(wanted, 5) + 1):
+            chance = comb(wanted, drawn) * comb(cards - wanted, 5 - drawn) / comb(cards, 5)
+            for total, before in enumerate(so_far, drawn):
+                odds[total] += before * chance
+    return odds
 
 
 def first_flaw(record: Record, promised: str) -> str | None:
@@ -74,23 +81,24 @@ def first_flaw(record: Record, promised: str) -> str | None:
         return f"The record's seed has the hash {seed_hash(seed)}, and not the one given."
     if not record.deals:
         return "This record has no deals."
+    if record.start_score != (0, 0):
+        return "This record's game does not start at 0–0."
     dealer = first_dealer(seed)
     for number, recorded in enumerate(record.deals, 1):
         if recorded.deck != shuffle(seed, number, record.rules.pack):
             return f"Deal {number} is not the deck that the seed gives."
-        if recorded.dealer != dealer:
+    for game, decision in positions(record):
+        deal, number = game.deal, game.number
+        if deal.dealer != dealer:
             return f"Deal {number} has the wrong dealer."
-        deal = new_deal(record.rules, dealer, recorded.deck)
-        for decision in recorded.moves:
+        if decision:
             move = parse_move(decision["move"])
             if decision["seat"] != deal.turn or move not in legal_moves(deal):
                 return f"In deal {number}, seat {decision['seat']} could not {move}."
-            deal = after(deal, move)
-        if deal.phase == "over":
+        elif deal.phase == "over":
             dealer = next_dealer(deal)
         elif number < len(record.deals):
             return f"Deal {number} was not played to its end."
-    *_, (game, _) = positions(record)
     if game.score != record.score:
         return "The deals do not add up to the record's score."
     return None

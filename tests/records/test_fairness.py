@@ -93,6 +93,7 @@ def test_an_honest_record_keeps_its_promise():
         (lambda r: r.deals[1].moves.pop(), "Deal 2 was not played to its end"),
         (lambda r: r.deals[0].moves[0].update(move="play Jd"), "could not play Jd"),
         (lambda r: r.deals.pop(), "do not add up"),
+        (lambda r: vars(r).update(start_score=(1, 0), score=(r.score[0] + 1, r.score[1])), "0–0"),
     ],
 )
 def test_a_changed_record_is_caught(tamper, flaw):
