@@ -1,7 +1,6 @@
 """A backup is one SQLite file, whichever database it came from and whichever it goes back to."""
 
 import sqlite3
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -12,7 +11,7 @@ from sqlalchemy import Connection, func, insert, select
 from app.db import record_schema, schema  # noqa: F401  (Importing declares the tables.)
 from app.db.database import Database
 from app.db.migrate import is_current, migrate, revision_of
-from app.db.snapshot import snapshot
+from app.db.snapshot import drafting, snapshot
 from app.refusal import Refusal
 
 BATCH = 2000
@@ -30,7 +29,7 @@ def back_up(database: Database, target: Path) -> None:
         source.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
         if not is_current(revision_of(source)):
             raise Refusal("conflict", "This database is not this release's. Run `euchre serve`.")
-        with _draft(beside=target) as draft:
+        with drafting(beside=target) as draft:
             with _migrated(draft) as copy, copy.writer.begin() as db:
                 _copy_rows(source, db)
             draft.rename(target)
@@ -44,7 +43,7 @@ def restore(backup: Path, database: Database) -> Path | None:
             raise Refusal("invalid", f"{backup} is damaged.")
     if database.file:
         database.file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with _draft(beside=database.file) as draft:
+    with drafting(beside=database.file) as draft:
         snapshot(backup, draft)
         with _migrated(draft) as copy, copy.reader.connect() as source:
             if not database.file:
@@ -63,13 +62,6 @@ def _require_ours(file: Path) -> None:
             connection.execute("SELECT 1 FROM alembic_version, log LIMIT 1")
         except sqlite3.DatabaseError as error:
             raise Refusal("invalid", f"{file} is not a Euchre database: {error}.") from None
-
-
-@contextmanager
-def _draft(beside: Path | None) -> Iterator[Path]:
-    """A private place to build a file, so that no half-made one ever has the final name."""
-    with tempfile.TemporaryDirectory(dir=beside and beside.parent) as folder:
-        yield Path(folder, "draft.db")
 
 
 @contextmanager
