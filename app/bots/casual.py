@@ -1,8 +1,17 @@
 """The casual bot: the seven tips and nothing more. It is the yardstick for the other levels."""
 
-from app.bots.seen import high_trumps, is_boss, is_making, plays_last, trumps_after, winning
+from app.bots.seen import (
+    high_trumps,
+    is_boss,
+    is_call,
+    is_claim,
+    is_making,
+    plays_last,
+    trumps_after,
+    winning,
+)
 from app.rules.cards import RANKINGS, Card, partner_of
-from app.rules.moves import PASS, PLAY, REDEAL, Move
+from app.rules.moves import PASS, PLAY, Move
 from app.rules.view import View
 
 
@@ -27,15 +36,14 @@ def choose(view: View) -> Move:
 
 def _bid(view: View) -> Move:
     legal = view.private.legal
-    calls = [m for m in legal if m.verb in ("order", "call") and not m.alone and m.suit != "n"]
+    calls = [move for move in legal if is_call(move) and not move.alone and move.suit != "n"]
     sound = [call for call in calls if high_trumps(view, call) >= 2]
     if sound or PASS not in legal:
         return max(
             sound or calls or legal,
             key=lambda call: (len(trumps_after(view, call)), high_trumps(view, call)),
         )
-    claims = (move for move in legal if move == REDEAL or move.verb == "under")
-    return next(claims, PASS)
+    return next(filter(is_claim, legal), PASS)
 
 
 def _lead(view: View, cards: list[Card]) -> Card:

@@ -53,6 +53,16 @@ def points_are_settled(public: Public) -> bool:
     return outcome(public.rules, taken, **lone) == outcome(public.rules, at_most, **lone)
 
 
+def is_call(move: Move) -> bool:
+    """Whether it makes trump, in either round."""
+    return move.verb in ("order", "call")
+
+
+def is_claim(move: Move) -> bool:
+    """Whether it is what a farmer's hand may do."""
+    return move.verb in ("redeal", "under")
+
+
 def trump_named(view: View, call: Move) -> Trump:
     return call.suit or printed_suit(view.public.upcard)
 

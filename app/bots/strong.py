@@ -8,11 +8,11 @@ from app.bots import casual, coach
 from app.bots.engine.compiled import FAST
 from app.bots.engine.position import Position
 from app.bots.levels import Level
-from app.bots.seen import plays_last, points_are_settled, winning
+from app.bots.seen import is_call, is_claim, plays_last, points_are_settled, winning
 from app.rules.cards import RANKINGS, SEATS, team_of
 from app.rules.game import new_game, play
 from app.rules.house import PRESETS
-from app.rules.moves import REDEAL, Move
+from app.rules.moves import Move
 from app.rules.view import View, view
 
 # Club trusts its first impression, and has the usual human faults. All are in points.
@@ -49,7 +49,7 @@ def hint(view: View) -> tuple[Move, str]:
 
 
 def explain(position: Position, move: Move) -> str:
-    calls = [call for call in position.view.private.legal if call.verb in ("order", "call")]
+    calls = filter(is_call, position.view.private.legal)
     odds = {call: position.chance_to_make(call) for call in calls}
     return coach.reason(position.view, move, odds)
 
@@ -63,13 +63,9 @@ def plainest(view: View, equals: list[Move]) -> Move:
     return highest if wins and not plays_last(public) else lowest
 
 
-def _is_claim(move: Move) -> bool:
-    return move == REDEAL or move.verb == "under"
-
-
 def _impressions(position: Position) -> dict[Move, float]:
     """The moves worth a thought, each with the points that the networks give it."""
-    moves = [plainest(position.view, kind) for kind in position.kinds() if not _is_claim(kind[0])]
+    moves = [plainest(position.view, kind) for kind in position.kinds() if not is_claim(kind[0])]
     # When a lone march wins no more than a march does, a loner just gives up a partner's help.
     if position.stakes.winning_endings(team_of(position.view.private.seat)) > 1:
         moves = [move for move in moves if not (move.alone and move._replace(alone=False) in moves)]
@@ -85,7 +81,7 @@ def _club(position: Position) -> Move:
         looks[move] -= CLUB_SHYNESS * move.alone
         if move.cards:
             looks[move] += rng.gauss(0, CLUB_CARD_ERROR)
-        elif move.verb in ("order", "call"):
+        elif is_call(move):
             looks[move] -= fear * (1 - position.chance_to_make(move))
     return _or_claim(position, max(looks, key=looks.__getitem__))
 
@@ -101,7 +97,7 @@ def _expert(position: Position) -> Move:
 
 def _or_claim(position: Position, bid: Move) -> Move:
     """The bid, unless a farmer's hand can do better."""
-    claims = list(filter(_is_claim, position.view.private.legal))
+    claims = list(filter(is_claim, position.view.private.legal))
     return _race(position, [bid, *claims], [0.0] * (1 + len(claims))) if claims else bid
 
 
