@@ -25,7 +25,7 @@ _HEADER = 4  # Bytes that give the length of a message.
 
 
 class WorkerFailed(Exception):
-    """The worker died, or the call raised an error in it."""
+    """The worker died or got stuck, and is replaced; or the call raised an error in it."""
 
 
 class Worker:
@@ -38,6 +38,8 @@ class Worker:
         self._stuck_after = stuck_after
         self._waiting: deque[asyncio.Future[Any]] = deque()
         self._busy_since = 0.0
+        self._pause = RESTART_PAUSE
+        self._one_at_a_time = asyncio.Lock()
         self._keeper: asyncio.Task[None] | None = None
 
     @property
@@ -55,14 +57,13 @@ class Worker:
 
     async def call(self, function: str, *args: object, timeout: float) -> Any:
         """Raises WorkerFailed, at once if the worker is not warm, or TimeoutError."""
-        if not (self.warm.is_set() and self.process and self.process.stdin):
+        calls = self.process.stdin if self.process and self.warm.is_set() else None
+        if calls is None or calls.is_closing():
             raise WorkerFailed("The worker is not running.")
         if not self._waiting:
             self._busy_since = time.monotonic()
         answer = asyncio.get_running_loop().create_future()
-        if self.process.stdin.is_closing():
-            raise WorkerFailed("The worker has just died.")
-        self.process.stdin.write(_pack((function, args)))
+        calls.write(_pack((function, args)))
         self._waiting.append(answer)
         try:
             async with asyncio.timeout(timeout):
@@ -70,6 +71,17 @@ class Worker:
         except TimeoutError:
             self.replace_if_stuck()
             raise
+
+    async def call_patiently(self, function: str, *args: object) -> Any:
+        """Wait for the worker to start, and for earlier calls to end. Raises WorkerFailed."""
+        self.start()
+        async with self._one_at_a_time:
+            try:
+                async with asyncio.timeout(self._stuck_after):
+                    await self.warm.wait()
+                return await self.call(function, *args, timeout=self._stuck_after)
+            except TimeoutError:
+                raise WorkerFailed("The worker took too long.") from None
 
     def replace_if_stuck(self) -> None:
         if self._waiting and time.monotonic() - self._busy_since >= self._stuck_after:
@@ -82,17 +94,15 @@ class Worker:
                 self.process.kill()
 
     async def _keep_running(self) -> None:
-        pause = RESTART_PAUSE
         while True:
             try:
                 await self._run()
             except (asyncio.IncompleteReadError, OSError) as error:
-                pause = RESTART_PAUSE if self._busy_since else min(2 * pause, 60)
                 log.warning("The %s worker stopped (%r) and will be replaced.", self._module, error)
-            await asyncio.sleep(pause)
+            await asyncio.sleep(self._pause)
+            self._pause = min(2 * self._pause, 60)
 
     async def _run(self) -> None:
-        self._busy_since = 0.0
         self.process = process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-m", __name__, self._module),
             stdin=asyncio.subprocess.PIPE,
@@ -104,6 +114,7 @@ class Worker:
         try:
             await _receive(process.stdout)
             self.warm.set()
+            self._pause = RESTART_PAUSE
             while True:
                 self._busy_since = time.monotonic()
                 reply = await _receive(process.stdout)
@@ -133,6 +144,12 @@ def _pack(message: object) -> bytes:
 async def _receive(stream: asyncio.StreamReader) -> Any:
     size = int.from_bytes(await stream.readexactly(_HEADER))
     return pickle.loads(await stream.readexactly(size))
+
+
+def yield_to_tables(niceness: int) -> None:
+    """For the `warm_up` of a worker that no move waits for."""
+    if sys.platform != "win32":
+        os.nice(niceness)
 
 
 def _serve(module_name: str) -> None:

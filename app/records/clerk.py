@@ -1,11 +1,8 @@
 """Imports and bulk exports, which can take seconds, in a worker process so that no table waits."""
 
-import asyncio
-import os
-import sys
 from typing import Any, NamedTuple
 
-from app.bots.worker import Worker, WorkerFailed
+from app.bots.worker import Worker, WorkerFailed, yield_to_tables
 from app.records import grading
 from app.records.egn.read import read_file
 from app.records.egn.write import write_file
@@ -31,12 +28,11 @@ class Export(NamedTuple):
 
 class Clerk:
     def __init__(self) -> None:
-        self.worker = Worker(__name__, stuck_after=PATIENCE)
-        self._one_at_a_time = asyncio.Lock()
+        self._worker = Worker(__name__, stuck_after=PATIENCE)
         self._waiting = 0
 
     async def close(self) -> None:
-        await self.worker.close()
+        await self._worker.close()
 
     async def read(self, data: bytes) -> list[Imported]:
         if self._waiting >= MAX_WAITING:
@@ -51,13 +47,10 @@ class Clerk:
         return files
 
     async def _call(self, function: str, argument: object) -> Any:
-        self.worker.start()
         self._waiting += 1
         try:
-            async with self._one_at_a_time:
-                await asyncio.wait_for(self.worker.warm.wait(), PATIENCE)
-                return await self.worker.call(function, argument, timeout=PATIENCE)
-        except (WorkerFailed, TimeoutError) as error:
+            return await self._worker.call_patiently(function, argument)
+        except WorkerFailed as error:
             raise Refusal("busy", "The server could not finish that. Please try again.") from error
         finally:
             self._waiting -= 1
@@ -67,8 +60,7 @@ class Clerk:
 
 
 def warm_up() -> None:
-    if sys.platform != "win32":
-        os.nice(5)
+    yield_to_tables(5)
 
 
 def read(data: bytes) -> list[Imported] | tuple[str, str]:
