@@ -66,3 +66,13 @@ export function write(root, values) {
     else control.value = String(value ?? "");
   }
 }
+
+/**
+ * Copy a link, and say how that went. Unlike navigator.clipboard, this works over plain HTTP too.
+ * @param {HTMLInputElement} box
+ */
+export function copyLink(box) {
+  box.select();
+  const copied = document.execCommand("copy");
+  return copied ? "The link is copied." : "The link is selected. Copy it from there.";
+}

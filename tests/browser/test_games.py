@@ -59,12 +59,13 @@ def test_every_position_has_a_link_and_a_seat_sees_only_its_own_cards(server, vi
     expect(shared.locator("#slider")).to_have_value("0")
 
 
-def test_the_browser_compares_the_hash_that_it_was_shown_at_the_table(server, visit):
+def test_a_game_ends_one_tap_from_its_review_and_the_check_of_its_hash(server, visit):
     socket = server.game_with_bots(rules={"deals": 1})
-    page = visit(f"/t/{socket.code}", socket.person)
+    page = visit(f"/t/{socket.code}", socket.person, size=PHONE)
     expect(page.locator(".hand .card").first).to_be_visible()
     game = play([socket])["game_id"]
-    page.locator(f'a[href^="/games/{game}"]:visible').first.click()
+    page.get_by_role("link", name="Review the game").click()
+    expect(page.locator(".report-card").first).to_be_in_viewport(ratio=1)
     expect(page.locator("#promise")).to_contain_text("the same hash")
     page.evaluate("key => localStorage.setItem(key, '0'.repeat(64))", f"seed-hash:{game}")
     page.reload()
@@ -79,6 +80,7 @@ def test_one_tap_reviews_a_game_and_its_worst_move_can_be_tried_again(server, vi
     page.locator(".report-card", has_text="Ann").get_by_role("link", name="blunder").click()
     expect(page.locator("#comment")).to_contain_text("Ann passed Blunder")
     expect(page.locator("#comment")).to_contain_text("Better: order up alone")
+    expect(page.locator(".note")).to_have_text("Blunder by Ann. Better: order up alone.")
     expect(page.locator(".choices tbody tr")).to_have_count(3)
     axe(page)
     chart = page.locator(".chance > svg")

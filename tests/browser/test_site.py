@@ -29,6 +29,7 @@ def test_play_now_deals_in_one_tap_and_remembers_rules_bots_and_pace(server, vis
 
     page.goto("/")
     expect(page.get_by_role("link", name="Resume")).to_be_visible()
+    expect(page.get_by_role("link", name="Go back")).to_be_in_viewport()
     page.locator("#change").click()
     for choice in ("British", "Casual", "Fast"):
         page.locator("#settings").get_by_label(choice, exact=True).check()
@@ -85,6 +86,8 @@ def test_an_account_from_making_it_to_deleting_it(server, visit, axe):
     expect(page.get_by_text("Signed in as margaret78")).to_be_visible()
     press(page, "Make my link")
     expect(page.locator(".qr svg")).to_be_visible()
+    press(page, "Copy")
+    expect(page.get_by_text("The link is copied.")).to_be_visible()
     axe(page)
 
     tablet = visit(page.locator(".personal-link input").input_value())

@@ -81,7 +81,7 @@ def test_a_host_on_a_plain_http_lan_arranges_the_table(server, visit, axe):
     press(page, "Bob")
     expect(page.get_by_role("button", name="Mute")).to_be_visible()
     axe(page)
-    press(page, "Move to seat 3")
+    press(page, "Move to the top seat")
     expect(page.get_by_role("group", name="Seat 3")).to_contain_text("BobPartner")
     page.get_by_role("radio", name="Club").check()
     press(page.get_by_role("group", name="Seat 2"), "Add a bot")
@@ -135,6 +135,8 @@ def test_an_undo_and_calling_off_need_the_others(server, visit, axe):
     expect(bob.get_by_role("heading", name="You win!")).to_be_focused()
     press(bob, "Seats and rules")
     expect(bob.get_by_role("group", name="Seat 2")).to_contain_text("Won 1 of 1")
+    expect(bob.locator(".chair.south")).to_contain_text("Bob")
+    expect(bob.locator(".chair.west")).to_contain_text("Cy")
 
 
 def test_a_bot_stands_in_until_the_absent_player_claims_the_seat(server, visit, axe):
@@ -197,7 +199,7 @@ def test_a_seeker_who_waits_for_people_is_sent_to_another_table(launch, visit):
     expect(page.get_by_text("Looking for 3 more players")).to_be_visible()
 
 
-def test_chat_stays_text_and_a_speaker_can_be_reported_and_muted(server, visit, axe):
+def test_chat_stays_text_and_a_speaker_can_be_reported_muted_and_blocked(server, visit, axe):
     ann, bob, *_ = stage(server)
     page = seated(visit, ann, size=(360, 640))
     bob.do("chat", text="<img src=x> hi")
@@ -220,6 +222,40 @@ def test_chat_stays_text_and_a_speaker_can_be_reported_and_muted(server, visit, 
     press(page, "Mute")
     expect(page.locator("#chat-lines p")).to_have_text(["Ann Good luck!"])
     assert [each["kind"] for each in ann.person.get("/api/me").json()["relations"]] == ["mute"]
+
+    press(page.locator("#chat"), "Close")
+    for name, kinds in (("Block", ["block"]), ("Unblock", [])):
+        press(page, "Bob")
+        with page.expect_response("**/relation"):
+            press(page, name)
+        assert [each["kind"] for each in ann.person.get("/api/me").json()["relations"]] == kinds
+
+
+def test_a_turn_chimes_the_screen_stays_awake_and_the_link_is_shared(server, visit):
+    sockets = stage(server, dealer=2, rules={"deals": 1})
+    page = visit(None, sockets[0].person)
+    page.add_init_script("""
+        Object.assign(window, {tones: 0, awake: 0});
+        const {start} = OscillatorNode.prototype;
+        OscillatorNode.prototype.start = function (at) { tones++; start.call(this, at) };
+        window.AudioContext = class extends AudioContext {
+            #watch = this.onstatechange = () => document.body.dataset.audio = this.state;
+        };
+        navigator.wakeLock.request = async () => (awake++, {release: () => awake--});
+        navigator.share = async ({url}) => { window.shared = url };
+    """)
+    page.goto(f"/t/{sockets[0].code}")
+    for name in ("Menu", "Invite", "Share the link", "Close"):
+        press(page, name)
+    expect(page.locator("body")).to_have_attribute("data-audio", "running")
+    assert page.evaluate("[shared, awake, tones]") == [page.url, 1, 0]
+
+    make(sockets, "pass")
+    expect(page).to_have_title(re.compile("^Your turn!"))
+    assert page.evaluate("tones") == 2  # One chime.
+    play(sockets)
+    expect(page.locator("#ending")).to_be_visible()
+    assert page.evaluate("awake") == 0
 
 
 def test_a_rated_game_has_phrases_only_and_a_pause_is_explained(server, visit):

@@ -42,8 +42,12 @@ def test_four_friends_open_a_link_sit_and_click_through_a_game(server, visit, ax
         expect(page.locator("#ending")).to_contain_text(f"Us {ours}, Them {theirs}")
         expect(page.locator("#sheet tbody tr")).to_have_count(len(view["sheet"]))
     axe(pages[0])
-    replay = pages[1].get_by_role("link", name="Replay and review")
-    expect(replay).to_have_attribute("href", f"/games/{view['game_id']}")
+    review = f"/games/{view['game_id']}#review"
+    expect(pages[1].get_by_role("link", name="Review the game")).to_have_attribute("href", review)
+    pages[2].reload()
+    high, low = sorted(view["score"], reverse=True)
+    expect(pages[2].locator("#last-game")).to_contain_text(f"ended {high}\N{EN DASH}{low}")
+    expect(pages[2].get_by_role("link", name="Review it")).to_have_attribute("href", review)
     seed = host.get(f"/api/games/{view['game_id']}").json()["seed"]
     kept = pages[1].evaluate(f"localStorage['seed-hash:{view['game_id']}']")
     assert kept == promised == sha256(bytes.fromhex(seed)).hexdigest()

@@ -62,6 +62,12 @@ function phrase(move, say) {
   return [say(VERBS[verb]), ...parts.flatMap((part) => [" ", part])];
 }
 
+/** @param {string} move */
+function inWords(move) {
+  const parts = phrase(move, ([now]) => now);
+  return parts.map((part) => (typeof part === "string" ? part : `the ${part.ariaLabel}`)).join("");
+}
+
 /** @param {string} text */
 function aside(text) {
   return h("p", { class: "muted small" }, text);
@@ -135,15 +141,21 @@ export class Commentary {
     find("#where").textContent = `Deal ${frame.deal + 1} of ${(frames.at(-1)?.deal ?? 0) + 1}`;
     find("#retry span").textContent = `Try this ${frame.made ? "move" : "deal"} again`;
     fill(find("#comment"), ...this.#comment(frame));
-    const grade = this.#verdicts.get(`${frame.deal}/${frame.index}`)?.grade;
-    const mover = nameOf(frame.view, frame.made?.seat);
-    if (grade) this.#replay.remark(`${capital(grade)} by ${mover}`);
+    this.#remark(frame);
     const listing = [frame.deal, eyes, this.#verdicts.size].join();
     if (listing !== this.#listed) find("#moves").replaceChildren(...this.#moveRows(frame.deal));
     this.#listed = listing;
     for (const button of find("#moves").querySelectorAll("button")) {
       setAttribute(button, "aria-current", button.value === String(at));
     }
+  }
+
+  /** @param {Frame} frame On a phone the comment is out of sight, so the table gives the gist. */
+  #remark({ deal, index, made, view }) {
+    const { grade, better } = this.#verdicts.get(`${deal}/${index}`) ?? {};
+    if (!made || !grade) return;
+    const advice = better && this.#inSight(made) ? ` Better: ${inWords(better)}.` : "";
+    this.#replay.remark(`${capital(grade)} by ${nameOf(view, made.seat)}.${advice}`);
   }
 
   /** @param {Made} made Whether the point of view shows what this move's maker held. */

@@ -20,6 +20,8 @@ async function start() {
 
   /** @param {string} fragment */
   function visit(fragment) {
+    // Drawing the replay has moved the review down from where the browser found it.
+    if (fragment === "#review") find("#review").scrollIntoView();
     if (!fragment.startsWith("#deal=")) return;
     replay.open(fragment);
     find("#replay").scrollIntoView();

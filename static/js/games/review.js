@@ -20,20 +20,25 @@ export function offerReview(game, replay, commentary) {
   async function compute() {
     const bar = find("#review progress", document, HTMLProgressElement);
     const status = find("#review [role=status]");
+    const starter = find("#start-review");
+    if (document.activeElement === starter) find("#review").focus({ preventScroll: true });
     bar.hidden = false;
+    starter.hidden = true;
     try {
       for (let answer = await ask(); !answer.verdicts; answer = await ask()) {
         if (answer.progress) bar.value = answer.progress;
         status.textContent = answer.ahead ? `Waiting behind ${answer.ahead} more` : "Reviewing…";
         await new Promise((resolve) => setTimeout(resolve, POLL_MS));
       }
-    } finally {
+    } catch (error) {
       bar.hidden = true;
+      starter.hidden = false;
       status.textContent = "";
+      throw error;
     }
     const watching = find("#review").contains(document.activeElement);
     await refresh("#review");
-    if (watching) find("#review").focus();
+    if (watching) find("#review").focus({ preventScroll: true });
     find("#to-review span").textContent = "See the review";
     await show();
   }

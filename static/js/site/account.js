@@ -1,8 +1,8 @@
 // The account page.
 
 import { api, ensureGuest } from "../api.js";
-import { find } from "../dom.js";
-import { onSubmit } from "../forms.js";
+import { fill, find } from "../dom.js";
+import { copyLink, onSubmit } from "../forms.js";
 
 /**
  * Show the page again as it now stands, with a word on what happened.
@@ -44,6 +44,9 @@ onSubmit("#link", async ({ revoke }) => {
   find(".personal-link").hidden = find("[name=revoke]").hidden = false;
   const box = find(".personal-link input", document, HTMLInputElement);
   box.value = url;
+  find("#make-link").textContent = "Make a new link";
+  find("#copy-link").onclick = () => fill(find("#copied"), copyLink(box));
+  fill(find("#copied"));
   box.select();
 });
 

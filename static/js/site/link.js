@@ -1,7 +1,7 @@
 // Redeeming a personal link. Its token is in the fragment, which no server or preview is sent.
 
 import { api } from "../api.js";
-import { find } from "../dom.js";
+import { find, h } from "../dom.js";
 import { attempt, onSubmit } from "../forms.js";
 
 const token = location.hash.slice(1);
@@ -9,7 +9,7 @@ const token = location.hash.slice(1);
 attempt(find("[role=alert]"), async () => {
   const { name } = await api("POST", "/api/link/owner", { token });
   const button = find("#redeem button");
-  button.textContent = `Continue as ${name}`;
+  button.append(h("span", {}, "Continue as ", h("bdi", {}, name)));
   button.hidden = false;
 });
 

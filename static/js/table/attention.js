@@ -47,10 +47,13 @@ function stayAwake() {
   }
 }
 
-document.addEventListener("visibilitychange", stayAwake);
-// A browser allows sound only once the person has pressed something.
-document.addEventListener("click", () => {
+/** A browser allows sound once the person has pressed something, for some on the page before. */
+function allowSound() {
   if (!preferences().sound) return;
   audio ??= new AudioContext();
   if (audio.state !== "running") audio.resume();
-});
+}
+
+document.addEventListener("visibilitychange", stayAwake);
+document.addEventListener("click", allowSound);
+allowSound();

@@ -4,7 +4,7 @@
 import { suitName, suitPicture } from "../cards.js";
 import { fill, find, h } from "../dom.js";
 import { button } from "./dialogs.js";
-import { mayStart, startGame } from "./room.js";
+import { mayStart, reviewLink, startGame } from "./room.js";
 import { count, nameOf, OUTCOMES, scoreLine, teamName, verdict, who } from "./words.js";
 
 const CUT_SHORT = {
@@ -48,7 +48,7 @@ export function drawEnding(view, now, toRoom) {
     starter && button("Rematch", () => startGame(), "primary"),
     starter && button("Change partners", () => startGame(true)),
     !starter && view.seat !== undefined && h("p", { class: "muted" }, note),
-    h("a", { class: "button", href: `/games/${view.game_id}` }, "Replay and review"),
+    reviewLink(view, "Review the game"),
     button("Seats and rules", toRoom),
   );
 }

@@ -3,7 +3,7 @@
 /** @import { Configure, TableView } from "../messages" */
 import { api } from "../api.js";
 import { fill, find, h, icon } from "../dom.js";
-import { read, write } from "../forms.js";
+import { copyLink, read, write } from "../forms.js";
 import { HouseRules } from "../house-rules.js";
 import { preferences, remember } from "../preferences.js";
 import { isHost, on, send, view } from "./connection.js";
@@ -112,10 +112,5 @@ for (const invitation of document.querySelectorAll(".invitation")) {
   const share = find("[data-share]", invitation);
   share.hidden = !navigator.share;
   share.onclick = () => navigator.share({ url: input.value }).catch(() => {}); // It was cancelled.
-  find("[data-copy]", invitation).onclick = () => {
-    // Unlike navigator.clipboard, this works over plain HTTP too.
-    input.select();
-    const copied = document.execCommand("copy");
-    toast(copied ? "The link is copied." : "The link is selected. Copy it from there.", "good");
-  };
+  find("[data-copy]", invitation).onclick = () => toast(copyLink(input), "good");
 }

@@ -3,7 +3,7 @@
 /** @import { AddBot } from "../messages" */
 import { api, playerId } from "../api.js";
 import { fill, find } from "../dom.js";
-import { standing } from "./board.js";
+import { sideOf, standing } from "./board.js";
 import { code, isHost, on, send, view } from "./connection.js";
 import { ask, asPlayer, attempt, choice, closeDialogs, open, toast } from "./dialogs.js";
 import { SEATS, watching } from "./scene.js";
@@ -11,6 +11,8 @@ import { count, nameOf } from "./words.js";
 
 /** @type {AddBot["level"][]} */
 const LEVELS = ["casual", "club", "expert"];
+/** @type {Record<string, string>} */
+const PLACES = { south: "bottom", west: "left", north: "top", east: "right" };
 
 /** @param {number} seat */
 export function sit(seat) {
@@ -78,7 +80,9 @@ export function openSeat(seat) {
         arranging &&
         other !== seat &&
         choice(
-          view.seats?.[other] ? `Swap with ${nameOf(view, other)}` : `Move to seat ${other + 1}`,
+          view.seats?.[other]
+            ? `Swap with ${nameOf(view, other)}`
+            : `Move to the ${PLACES[sideOf(other, view.seat ?? 0)]} seat`,
           () => send({ type: "swap", seats: [seat, other] }),
         ),
     ),
@@ -86,12 +90,7 @@ export function openSeat(seat) {
     removable && person.id && !view.public && choice("Remove for good", () => bar(seat), "danger"),
   ];
   const tally = person.games && `Won ${person.wins ?? 0} of ${count(person.games, "game")} here`;
-  const about = [
-    `Seat ${seat + 1}`,
-    seat === view.host && !view.quick && "Host",
-    standing(person),
-    tally,
-  ];
+  const about = [seat === view.host && !view.quick && "Host", standing(person), tally];
   openPerson(person, about.filter(Boolean).join(" · "), actions);
 }
 

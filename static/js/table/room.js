@@ -5,16 +5,14 @@ import { api } from "../api.js";
 import { fill, find, h, icon } from "../dom.js";
 import { write } from "../forms.js";
 import { preferences, remember } from "../preferences.js";
-import { avatar, SIDES, standing } from "./board.js";
+import { avatar, sideOf, standing } from "./board.js";
 import { code, isHost, view as latest, send } from "./connection.js";
 import { button } from "./dialogs.js";
 import { leave, openSeat, rename, sit } from "./people.js";
 import { partnerOf, SEATS } from "./scene.js";
 import { capital, count, nameOf } from "./words.js";
 
-const chairs = SEATS.map((seat) =>
-  h("div", { class: `chair ${SIDES[seat]}`, role: "group", "aria-label": `Seat ${seat + 1}` }),
-);
+const chairs = SEATS.map((seat) => h("div", { role: "group", "aria-label": `Seat ${seat + 1}` }));
 const levels = find("#bot-level");
 find("#chairs").append(...chairs);
 write(levels, preferences());
@@ -30,8 +28,9 @@ export function drawRoom(view) {
   for (const seat of SEATS) {
     const person = seats[seat];
     fill(chairs[seat], ...(person ? occupied(view, seat, person) : vacant(view, seat)));
-    chairs[seat].classList.toggle("vacant", !person);
+    chairs[seat].className = `chair ${sideOf(seat, view.seat ?? 0)} ${person ? "" : "vacant"}`;
   }
+  fill(find("#last-game"), view.status === "finished" && lastGame(view));
   levels.hidden = !(isHost() && empty);
   find("#room-invitation").hidden = Boolean(view.quick);
   fill(find("#room-status"), status(view, empty));
@@ -53,8 +52,6 @@ export function drawRoom(view) {
       nameOf(view, view.seat) === "Guest" &&
       button([icon("person"), "Choose your name"], rename),
     pair && button("Find opponents together", seekTogether),
-    view.status === "finished" &&
-      h("a", { class: "button", href: `/games/${view.game_id}` }, "Replay the last game"),
     seated && button(view.quick ? "Stop looking" : "Stand up", leave, "quiet"),
   );
   const terms = [
@@ -65,6 +62,22 @@ export function drawRoom(view) {
     view.locked && "Locked",
   ];
   fill(find("#terms"), ...terms.map((term) => term && h("span", { class: "badge" }, term)));
+}
+
+/** @param {TableView} view Its seats may have changed hands since, so no team is named. */
+function lastGame(view) {
+  const score = [...(view.score ?? [])].sort((a, b) => b - a).join("–");
+  const text = h("p", {}, "The last game ended ", h("b", {}, score));
+  return h("div", { class: "notice row spread" }, text, reviewLink(view, "Review it", "small"));
+}
+
+/**
+ * The fragment starts the review.
+ * @param {TableView} view
+ * @param {string} label
+ */
+export function reviewLink({ game_id }, label, kind = "") {
+  return h("a", { class: `button ${kind}`, href: `/games/${game_id}#review` }, label);
 }
 
 /** @param {TableView} view */
@@ -135,9 +148,11 @@ function vacant(view, seat) {
   const partner =
     across === view.seat ? "Your partner" : view.seats?.[across] && `With ${nameOf(view, across)}`;
   const seated = view.seat !== undefined;
+  // The table turns to keep you at the bottom, so with nobody else there a move would not show.
+  const movable = !view.quick && (view.seats ?? []).filter(Boolean).length > 1;
   return [
     h("small", {}, partner || "Empty seat"),
-    !(view.quick && seated) &&
+    (!seated || movable) &&
       button(seated ? "Move here" : "Sit here", () => sit(seat), seated ? "small" : "primary"),
     isHost() && button("Add a bot", () => send({ type: "add_bot", seat, level: level() }), "small"),
   ];
