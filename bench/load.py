@@ -28,6 +28,7 @@ import psutil
 import uvloop
 from prometheus_client.parser import text_string_to_metric_families
 
+from app.garbage import collect_by_the_clock
 from bench.client import LOOPBACK, Person, Socket, Table, guest, until
 from bench.postgres import Postgres
 from bench.process import Process
@@ -244,6 +245,7 @@ def main() -> None:
     )
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most if 0 < most < 2**20 else 24_576, most))
+    collect_by_the_clock()  # Or this client's own pauses would be timed as the server's.
     uvloop.run(run(parser.parse_args()))
 
 

@@ -1,7 +1,6 @@
 """`euchre serve`: migrate the database, say where the site is, and serve it."""
 
 import errno
-import gc
 import logging
 import os
 import signal
@@ -14,6 +13,7 @@ from typing import Annotated
 import typer
 
 from app.cli.support import fail, open_database, read_settings
+from app.garbage import collect_by_the_clock
 
 EVERYWHERE = ("0.0.0.0", "::")
 
@@ -48,8 +48,7 @@ def serve(
         here = "127.0.0.1" if host in EVERYWHERE else f"[{host}]" if ":" in host else host
         server = create_server(site)
         _announce(f"http://{here}:{port}", site.lan_url, settings.public_url, database.whereabouts)
-        gc.freeze()  # What is loaded by now stays, so collections need not look through it.
-        gc.set_threshold(50_000)  # Play makes few cycles, and the default spent a fifth of the CPU.
+        collect_by_the_clock()
         with suppress(KeyboardInterrupt):
             server.run([listener])
         logging.getLogger("euchre").info("Stopped.")

@@ -40,7 +40,7 @@ def connect(settings: "Settings") -> Iterator["Database"]:
 
     from sqlalchemy.exc import DBAPIError
 
-    from app.db.database import Database
+    from app.db.database import Database, cause_of
     from app.refusal import Refusal
 
     try:
@@ -51,8 +51,7 @@ def connect(settings: "Settings") -> Iterator["Database"]:
         try:
             yield database
         except (DBAPIError, sqlite3.Error, OSError) as error:
-            cause = str(getattr(error, "orig", error)).splitlines()[0]
-            fail(f"Can't use the database at {database.whereabouts}: {cause}")
+            fail(f"Can't use the database at {database.whereabouts}: {cause_of(error)}")
         except Refusal as refusal:
             fail(refusal.message)
 

@@ -18,6 +18,7 @@ from sqlalchemy import (
     make_url,
 )
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import DBAPIError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -100,6 +101,12 @@ class Database:
         self._direct = None
         self.reader.dispose()
         self.writer.dispose()
+
+
+def cause_of(error: Exception) -> str:
+    """A database's error on one line, without the statement."""
+    cause = error.orig if isinstance(error, DBAPIError) else error
+    return " ".join(str(cause).split())
 
 
 def upsert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:

@@ -2,18 +2,21 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from operator import itemgetter
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
+from app.db.bulk import BATCH, packed, unpack, with_values
 from app.db.database import Database
 from app.db.schema import log, tables
 from app.tasks import Tasks
 
 SPACING = 0.01  # Seconds between commits while many tables are busy: a commit costs ten moves.
-BATCH = 500
+LogPlace = tuple[str, int]  # A table's code, and a seq.
+_INSERT = "INSERT INTO log {} ON CONFLICT DO NOTHING RETURNING code, seq"
 _key = itemgetter(0, 1)
 
 
@@ -36,7 +39,7 @@ class LogWriter:
         self, code: str, seq: int, entry: str, further: Callable[[Connection], None] | None = None
     ) -> asyncio.Future[bool]:
         """Resolves once the entry is on disk, or to False if another took that place in the log."""
-        won = asyncio.get_running_loop().create_future()
+        won = self._tasks.loop.create_future()
         self._waiting.append(Append(code, seq, entry, further, won))
         if not self._writing:
             self._writing = True
@@ -72,10 +75,7 @@ class LogWriter:
                 append.won.set_exception(error)
 
     def _insert(self, batch: list[Append]) -> tuple[str, tuple[object, ...]]:
-        """Plain SQL, which SQLAlchemy would take longer to build than the database does to run."""
-        rows = ", ".join(["(?, ?, ?)" if self._database.file else "(%s, %s, %s)"] * len(batch))
-        sql = f"INSERT INTO log VALUES {rows} ON CONFLICT DO NOTHING RETURNING code, seq"
-        return sql, tuple([value for append in batch for value in append[:3]])
+        return with_values(self._database.writer.dialect, _INSERT, [each[:3] for each in batch])
 
     def _transact(self, db: Connection, batch: list[Append]) -> list[bool]:
         outcomes = _won(batch, map(tuple, db.exec_driver_sql(*self._insert(batch)).all()))
@@ -97,16 +97,26 @@ def _won(batch: list[Append], inserted: Iterable[tuple[object, ...]]) -> list[bo
     return [unclaimed.pop(_key(append), False) for append in batch]
 
 
-_ENTRIES = select(log.c.seq, log.c.entry).where(log.c.code == bindparam("code")).order_by(log.c.seq)
-_AFTER = _ENTRIES.where(log.c.seq > bindparam("seq"))
-_LOAD_FROM = select(tables.c.load_from).where(tables.c.code == bindparam("code"))
-_LATEST = _ENTRIES.where(log.c.seq >= _LOAD_FROM.scalar_subquery())
+_LOAD_FROM = select(tables.c.load_from).where(tables.c.code == bindparam("code")).scalar_subquery()
+_LATEST = packed(
+    select(log.c.seq, log.c.entry).where(log.c.code == bindparam("code"), log.c.seq >= _LOAD_FROM)
+)
+_AFTER = """
+    WITH known (code, seq) AS ({})
+    SELECT known.code, known.seq, entry
+    FROM known JOIN log ON log.code = known.code AND log.seq > known.seq ORDER BY log.seq
+"""
 
 
-def entries_after(db: Connection, code: str, seq: int) -> list[tuple[int, str]]:
-    return [(seq, entry) for seq, entry in db.execute(_AFTER, {"code": code, "seq": seq})]
+def entries_after(db: Connection, places: list[LogPlace]) -> dict[LogPlace, list[str]]:
+    """What follows each of these places, where anything does."""
+    news = defaultdict(list)
+    for code, seq, entry in db.exec_driver_sql(*with_values(db.dialect, _AFTER, places)).all():
+        news[code, seq].append(entry)
+    return news
 
 
 def latest_entries(db: Connection, code: str) -> list[tuple[int, str]]:
     """From the latest self-contained entry on, so that an old table opens as fast as a new one."""
-    return [(seq, entry) for seq, entry in db.execute(_LATEST, {"code": code})]
+    rows = unpack(db.scalar(_LATEST, {"code": code}), 2)
+    return sorted([(int(seq), entry) for seq, entry in rows])

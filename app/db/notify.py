@@ -5,16 +5,17 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import islice
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 from sqlalchemy.exc import SQLAlchemyError
 
+from app.db.bulk import batches
 from app.db.database import POSTGRESQL_TIMEOUTS, Database
 from app.tasks import Debounced, Tasks
 
 CHANNEL = "euchre"
 PER_PAYLOAD = 300  # A payload holds 8,000 bytes.
+_NOTIFY = select(func.pg_notify(CHANNEL, bindparam("payload")))
 logger = logging.getLogger("euchre")
 
 
@@ -46,9 +47,8 @@ class Notifier:
             await self._database.read(self._notify, topics)
 
     def _notify(self, db: Connection, topics: set[str]) -> None:
-        rest = iter(topics)
-        while some := list(islice(rest, PER_PAYLOAD)):
-            db.execute(select(func.pg_notify(CHANNEL, " ".join([self._process, *some]))))
+        for some in batches(topics, PER_PAYLOAD):
+            db.execute(_NOTIFY, {"payload": " ".join([self._process, *some])})
 
     def _listen(
         self,

@@ -4,8 +4,9 @@ import time
 from collections import defaultdict
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Text, bindparam, delete, func, insert, select, text, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, text, update
 
+from app.db.bulk import batches, packed, unpack, with_values
 from app.db.schema import chat, log, presence, processes
 
 EXPIRY = 8  # Seconds without a heartbeat before a process's people count as away.
@@ -20,22 +21,19 @@ class Head(NamedTuple):
     elsewhere: set[str]
 
 
+_ARRIVE = "INSERT INTO presence (process, code, player) {} ON CONFLICT DO NOTHING"
+_LEAVE = "DELETE FROM presence WHERE (process, code, player) IN (SELECT * FROM ({}) AS gone)"
+
+
 def renew(db: Connection, process: str, here: set[Seen], changed: set[Seen]) -> None:
     """Send this process's heartbeat, and write the rows that have changed."""
     beat = {"expires_at": time.time() + EXPIRY}
     if not db.execute(update(processes).where(processes.c.id == process), beat).rowcount:
         db.execute(insert(processes), beat | {"id": process})
         changed = changed | here  # It is new, or was silent for so long that its rows were swept.
-
-    def rows(pairs: set[Seen]) -> list[dict[str, str]]:
-        return [{"process": process, "code": code, "player": player} for code, player in pairs]
-
-    if changed:
-        db.execute(
-            delete(presence).where(*(c == bindparam(c.name) for c in presence.c)), rows(changed)
-        )
-    if arrived := changed & here:
-        db.execute(insert(presence), rows(arrived))
+    for sql, pairs in ((_LEAVE, changed - here), (_ARRIVE, changed & here)):
+        for rows in batches([(process, *pair) for pair in pairs]):
+            db.exec_driver_sql(*with_values(db.dialect, sql, rows))
 
 
 def probe(db: Connection, process: str) -> None:
@@ -80,15 +78,14 @@ _ELSEWHERE_AT = _ELSEWHERE.where(presence.c.code == bindparam("code"))
 _MINE = (
     select(presence.c.code).where(presence.c.process == bindparam("process")).distinct().subquery()
 )
-_ELSEWHERE_AT_MINE = _ELSEWHERE.where(presence.c.code.in_(select(_MINE)))
+_ELSEWHERE_AT_MINE = packed(_ELSEWHERE.where(presence.c.code.in_(select(_MINE))))
 _SEQ, _CHAT = (
-    select(func.coalesce(func.max(newest), 0).cast(Text))
+    select(func.coalesce(func.max(newest), 0))
     .where(newest.table.c.code == _MINE.c.code)
     .scalar_subquery()
     for newest in (log.c.seq, chat.c.id)
 )
-# All in one row: SQLite's driver queues for the GIL after each, behind a busy event loop.
-_HEADS = select(func.aggregate_strings(_MINE.c.code + " " + _SEQ + " " + _CHAT, ","))
+_HEADS = packed(select(_MINE.c.code, _SEQ.label("seq"), _CHAT.label("chat")))
 
 
 def elsewhere(db: Connection, process: str, code: str) -> set[str]:
@@ -100,8 +97,8 @@ def elsewhere(db: Connection, process: str, code: str) -> set[str]:
 def heads(db: Connection, process: str) -> dict[str, Head]:
     """The head of every table that has a socket on this process."""
     others: defaultdict[str, set[str]] = defaultdict(set)
-    for code, player in db.execute(_ELSEWHERE_AT_MINE, {"process": process, "now": time.time()}):
+    seen = db.scalar(_ELSEWHERE_AT_MINE, {"process": process, "now": time.time()})
+    for code, player in unpack(seen, 2):
         others[code].add(player)
-    joined = db.scalar(_HEADS, {"process": process})
-    rows = map(str.split, joined.split(",") if joined else ())
+    rows = unpack(db.scalar(_HEADS, {"process": process}), 3)
     return {code: Head(int(seq), int(said) or None, others[code]) for code, seq, said in rows}

@@ -3,10 +3,10 @@
 import hashlib
 import secrets
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
 
 from app.db.schema import players, sessions
 from app.players.ratings import PROVISIONAL_GAMES, shown_rating
@@ -30,12 +30,14 @@ _PLAYERS = select(
     players.c.rated_games,
 )
 _BY_ID = _PLAYERS.where(players.c.id.in_(bindparam("ids", expanding=True)))
-_BY_SESSION = _PLAYERS.join(sessions, sessions.c.player == players.c.id).where(
-    sessions.c.token_hash == bindparam("token_hash")
+_BY_SESSION = (
+    _PLAYERS.add_columns(sessions.c.token_hash)
+    .join(sessions, sessions.c.player == players.c.id)
+    .where(sessions.c.token_hash.in_(bindparam("hashes", expanding=True)))
 )
 
 
-def _player(row: Row[*tuple[Any, ...]]) -> Player:
+def _player(row: Sequence[Any]) -> Player:
     *basics, mu, rated_games = row
     rating = shown_rating(mu) if rated_games else None
     return Player._make((*basics, rating, 0 < rated_games < PROVISIONAL_GAMES))
@@ -74,9 +76,11 @@ def close_sessions(db: Connection, player: str) -> None:
     change(db, player, link_hash=None)
 
 
-def authenticate(db: Connection, token: str) -> Player | None:
-    row = db.execute(_BY_SESSION, {"token_hash": token_hash(token)}).first()
-    return _player(row) if row else None
+def authenticate(db: Connection, tokens: Collection[str]) -> dict[str, Player]:
+    """The owner of each token that is valid."""
+    hashes = {token_hash(token): token for token in tokens}
+    rows = db.execute(_BY_SESSION, {"hashes": list(hashes)}).all()
+    return {hashes[hashed]: _player(row) for *row, hashed in rows}
 
 
 def look_up(db: Connection, ids: Collection[str]) -> dict[str, Player]:

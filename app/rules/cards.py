@@ -1,7 +1,9 @@
 """Cards, seats, and how cards rank once trump is known."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, NewType, TypeAlias, cast
+from typing import Literal, NewType, TypeAlias, cast
+
+from app.rules.value import Value
 
 Card = NewType("Card", str)  # Rank then suit, as in "Jd"; the joker is "B".
 Cards: TypeAlias = tuple[Card, ...]
@@ -55,7 +57,7 @@ def pack(size: int, *, benny: bool) -> Cards:
     return ALL_CARDS[32 - size : 33 if benny else 32]
 
 
-class Ranking(NamedTuple):
+class Ranking(Value):
     """A card order, as data."""
 
     trump: Trump

@@ -1,6 +1,9 @@
 """One deal, from the shuffle to the fifth trick, as an agenda of turns that each move works off."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from itertools import product
+from typing import Literal, TypeAlias
+
+from msgspec.structs import replace
 
 from app.rules.cards import (
     BENNY,
@@ -17,6 +20,7 @@ from app.rules.cards import (
 )
 from app.rules.house import Rules
 from app.rules.moves import Move
+from app.rules.value import Value
 
 Phase: TypeAlias = Literal[
     "order",  # Round one of the bidding.
@@ -32,13 +36,16 @@ Phase: TypeAlias = Literal[
 Turn: TypeAlias = tuple[Phase, Seat]
 Play: TypeAlias = tuple[Seat, Card]
 
+_ROUNDS: tuple[Phase, ...] = ("order", "call")
+_BIDDING = [tuple(product(_ROUNDS, clockwise_after(dealer))) for dealer in SEATS]
 
-class Trick(NamedTuple):
+
+class Trick(Value):
     plays: tuple[Play, ...]
     winner: Seat
 
 
-class Deal(NamedTuple):
+class Deal(Value):
     rules: Rules
     dealer: Seat
     deck: Cards  # Five cards for each of seats 0 to 3, then the upcard, then the kitty.
@@ -47,6 +54,7 @@ class Deal(NamedTuple):
     turn: Seat | None = None
     agenda: tuple[Turn, ...] = ()  # The turns that are known to come after this one.
     moves: tuple[tuple[Seat, Move], ...] = ()
+    bids: tuple[tuple[Seat, Move], ...] = ()  # Those before the first lead, as others see them.
     trump: Trump | None = None
     maker: Seat | None = None
     alone: bool = False
@@ -71,11 +79,10 @@ class Deal(NamedTuple):
 
 def new_deal(rules: Rules, dealer: Seat, deck: Cards) -> Deal:
     deal = Deal(rules, dealer, deck, hands=())
-    deal = deal._replace(hands=tuple(deal.dealt(seat) for seat in SEATS))
+    deal = replace(deal, hands=tuple(map(deal.dealt, SEATS)))
     if deal.upcard == BENNY:
         return _proceed(deal, (("benny", dealer),))
-    rounds: tuple[Phase, ...] = ("order", "call")
-    return _proceed(deal, tuple((r, seat) for r in rounds for seat in clockwise_after(dealer)))
+    return _proceed(deal, _BIDDING[dealer])
 
 
 def after(deal: Deal, move: Move) -> Deal:
@@ -85,12 +92,12 @@ def after(deal: Deal, move: Move) -> Deal:
     moves = (*deal.moves, (seat, move))
     if move.verb == "play":
         return _play(deal, seat, move.cards[0], moves)
-    deal = deal._replace(moves=moves)
+    deal = replace(deal, moves=moves, bids=(*deal.bids, (seat, move.as_others_see_it())))
     match move.verb:
         case "order" | "call":
             return _make_trump(deal, seat, move.suit or printed_suit(deal.upcard), move.alone)
         case "defend":
-            deal = deal._replace(lone_defender=seat, idle=(*deal.idle, partner_of(seat)))
+            deal = replace(deal, lone_defender=seat, idle=(*deal.idle, partner_of(seat)))
             return _proceed(deal, _preparations(deal))
         case "under":  # The same player then bids.
             return _exchange(deal, seat, lose=move.cards, gain=deal.kitty)
@@ -102,6 +109,13 @@ def after(deal: Deal, move: Move) -> Deal:
         case "discard":
             deal = _exchange(deal, seat, lose=move.cards)
     return _proceed(deal, deal.agenda)
+
+
+def may_end(deal: Deal, move: Move) -> bool:
+    """False for most moves, which then need not be tried out to know that the deal goes on."""
+    if move.verb == "play":
+        return len(deal.tricks) == 4 and len(deal.trick) + len(deal.idle) == 3
+    return move.verb == "redeal" or not deal.agenda
 
 
 def trick_winner(ranking: Ranking, plays: tuple[Play, ...]) -> Play:
@@ -122,21 +136,22 @@ def next_in_play(seat: Seat, idle: tuple[Seat, ...]) -> Seat:
 def _proceed(deal: Deal, agenda: tuple[Turn, ...]) -> Deal:
     """Begin the first turn of the agenda. With none left, the deal is thrown in."""
     if not agenda:
-        return deal._replace(phase="over", turn=None, agenda=())
+        return replace(deal, phase="over", turn=None, agenda=())
     phase, seat = agenda[0]
     if phase == "pick_up":
-        deal = _exchange(deal, seat, gain=(deal.upcard,))._replace(upcard_taken=True)
-    return deal._replace(phase=phase, turn=seat, agenda=agenda[1:])
+        deal = replace(_exchange(deal, seat, gain=(deal.upcard,)), upcard_taken=True)
+    return replace(deal, phase=phase, turn=seat, agenda=agenda[1:])
 
 
 def _exchange(deal: Deal, seat: Seat, *, lose: Cards = (), gain: Cards = ()) -> Deal:
     hands = list(deal.hands)
     hands[seat] = RANKINGS[deal.trump].sort(c for c in hands[seat] + gain if c not in lose)
-    return deal._replace(hands=tuple(hands))
+    return replace(deal, hands=tuple(hands))
 
 
 def _make_trump(deal: Deal, maker: Seat, trump: Trump, alone: bool) -> Deal:
-    deal = deal._replace(
+    deal = replace(
+        deal,
         trump=trump,
         maker=maker,
         alone=alone,
@@ -168,7 +183,8 @@ def _preparations(deal: Deal) -> tuple[Turn, ...]:
 
 def _play(deal: Deal, seat: Seat, card: Card, moves: tuple[tuple[Seat, Move], ...]) -> Deal:
     hands = list(deal.hands)
-    hands[seat] = tuple([held for held in hands[seat] if held != card])
+    hand, place = hands[seat], hands[seat].index(card)
+    hands[seat] = hand[:place] + hand[place + 1 :]
     trick, tricks = (*deal.trick, (seat, card)), deal.tricks
     turn: Seat | None = next_in_play(seat, deal.idle)
     phase: Phase = "play"
@@ -177,6 +193,6 @@ def _play(deal: Deal, seat: Seat, card: Card, moves: tuple[tuple[Seat, Move], ..
         trick, tricks = (), (*tricks, Trick(trick, turn))
     if len(tricks) == 5:
         phase, turn = "over", None
-    return deal._replace(
-        moves=moves, hands=tuple(hands), trick=trick, tricks=tricks, turn=turn, phase=phase
+    return replace(
+        deal, moves=moves, hands=tuple(hands), trick=trick, tricks=tricks, turn=turn, phase=phase
     )

@@ -1,16 +1,18 @@
 """A game: deal after deal, and the score."""
 
 from functools import reduce
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from app.rules.cards import Cards, Seat, left_of
-from app.rules.deal import Deal, after, new_deal
+from app.rules.deal import Deal, after, may_end, new_deal
 from app.rules.house import Rules
 from app.rules.moves import Move
 from app.rules.scoring import Score, is_over, result
+from app.rules.value import Value
 
 
-class Game(NamedTuple):
+class Game(Value):
     deal: Deal
     past: tuple[Deal, ...] = ()  # Every earlier deal, thrown in or not.
     score: Score = (0, 0)
@@ -39,7 +41,7 @@ def play(game: Game, move: Move) -> Game:
     """The game after a legal move. If that ends the deal, it is scored and awaits `deal_again`."""
     deal = after(game.deal, move)
     if deal.phase != "over":
-        return Game(deal, game.past, game.score, game.deals_played, game.over)
+        return replace(game, deal=deal)
     points = result(deal).points
     score = (game.score[0] + points[0], game.score[1] + points[1])
     played = game.deals_played + (deal.maker is not None)
@@ -48,8 +50,8 @@ def play(game: Game, move: Move) -> Game:
 
 def needs_another_deal(game: Game, move: Move) -> bool:
     """Whether this move ends the deal, but not the game."""
-    if move.verb == "play" and len(game.deal.tricks) < 4:
-        return False  # Most moves are these, and need not be tried out.
+    if not may_end(game.deal, move):
+        return False
     game = play(game, move)
     return game.deal.phase == "over" and not game.over
 
@@ -62,14 +64,14 @@ def next_dealer(deal: Deal) -> Seat:
 
 
 def deal_again(game: Game, dealer: Seat, deck: Cards) -> Game:
-    return game._replace(deal=new_deal(game.rules, dealer, deck), past=game.deals)
+    return replace(game, deal=new_deal(game.rules, dealer, deck), past=game.deals)
 
 
 def rewind(game: Game, keep: int) -> Game:
     """The game with only the first moves of its unfinished deal."""
     deal = game.deal
     moves = (move for _, move in deal.moves[:keep])
-    return game._replace(deal=reduce(after, moves, new_deal(deal.rules, deal.dealer, deal.deck)))
+    return replace(game, deal=reduce(after, moves, new_deal(deal.rules, deal.dealer, deal.deck)))
 
 
 def undo_point(deal: Deal, seat: Seat) -> int | None:

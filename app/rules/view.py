@@ -1,7 +1,5 @@
 """What a seat may see. It lists what is allowed, and nothing else leaves the rules."""
 
-from typing import NamedTuple
-
 from app.rules.cards import SEATS, Card, Cards, Seat, Trump
 from app.rules.deal import Deal, Phase, Play, Trick
 from app.rules.game import Game
@@ -9,9 +7,10 @@ from app.rules.house import Rules
 from app.rules.legal import legal_moves
 from app.rules.moves import FACE_DOWN, Move
 from app.rules.scoring import Score
+from app.rules.value import Value
 
 
-class Public(NamedTuple):
+class Public(Value):
     """What everybody sees of a deal, spectators too."""
 
     rules: Rules
@@ -31,7 +30,7 @@ class Public(NamedTuple):
     last_move: tuple[Seat, Move] | None = None
 
 
-class Private(NamedTuple):
+class Private(Value):
     """What one seat alone sees of a deal."""
 
     seat: Seat
@@ -39,7 +38,7 @@ class Private(NamedTuple):
     legal: tuple[Move, ...]
 
 
-class View(NamedTuple):
+class View(Value):
     """All that a seat has seen this deal: what a bot, a hint or a review may go by."""
 
     public: Public
@@ -63,9 +62,7 @@ def view(game: Game, seat: Seat) -> View:
 
 
 def public_view(deal: Deal) -> Public:
-    cards_played = len(deal.tricks) * (4 - len(deal.idle)) + len(deal.trick)
-    before_play = deal.moves[: len(deal.moves) - cards_played]
-    bids = tuple([(seat, move.as_others_see_it()) for seat, move in before_play])
+    seen = deal.moves if deal.trick or deal.tricks else deal.bids
     return Public(
         deal.rules,
         deal.dealer,
@@ -73,7 +70,7 @@ def public_view(deal: Deal) -> Public:
         deal.upcard_taken,
         deal.phase,
         deal.turn,
-        bids,
+        deal.bids,
         deal.trump,
         deal.maker,
         deal.alone,
@@ -81,7 +78,7 @@ def public_view(deal: Deal) -> Public:
         deal.idle,
         deal.trick,
         deal.tricks,
-        deal.moves[-1] if cards_played else bids[-1] if bids else None,
+        seen[-1] if seen else None,
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from pydantic_core import to_json
+from msgspec import json
 
 from app.refusal import Refusal, forbidden
 from app.rules.cards import SEATS, Seat
@@ -13,6 +13,8 @@ from app.tables.messages import Message, TableView
 from app.tables.patches import diff
 from app.tables.state import Table, no_such_table
 from app.tables.views import own_view
+
+_encode = json.Encoder().encode
 
 
 class Line(Protocol):
@@ -31,7 +33,7 @@ class Viewer:
     seat: Seat | None = None  # The one in `own`.
 
     def tell(self, message: Message) -> None:
-        self.line.put(to_json(message))
+        self.line.put(_encode(message))
 
     def refuse(self, refusal: Refusal) -> None:
         self.tell({"type": "error", "code": refusal.code, "message": refusal.message})
@@ -94,4 +96,4 @@ class Audience:
 
 
 def patch_frame(patch: Mapping[str, Any]) -> bytes:
-    return to_json({"type": "patch", "patch": patch})
+    return _encode({"type": "patch", "patch": patch})

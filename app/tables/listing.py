@@ -1,8 +1,9 @@
 """The row that sums a table up, for the lobby, the home page, quick match and the sweep."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from pydantic import BaseModel
+from pydantic import TypeAdapter
 from sqlalchemy import Connection, bindparam, delete, insert, select, tuple_, update
 
 from app.db.schema import members, tables
@@ -19,7 +20,8 @@ PAGE = 50
 Cursor = tuple[int, float]
 
 
-class Summary(BaseModel):
+@dataclass(slots=True)
+class Summary:
     name: str
     status: Status
     public: bool
@@ -30,6 +32,10 @@ class Summary(BaseModel):
     score: Score | None
     joinable: bool
     closed: bool
+
+
+_SUMMARY = TypeAdapter(Summary)
+read_summary = _SUMMARY.validate_json
 
 
 def lifetime(table: Table) -> float | None:
@@ -61,7 +67,7 @@ def row(table: Table, now: float) -> dict[str, object]:
     seeking = setup.quick and summary.joinable and table.status != "finished" and not table.closed
     life = lifetime(table)
     return {
-        "listing": summary.model_dump_json(),
+        "listing": _SUMMARY.dump_json(summary).decode(),
         "changed_at": now,
         # Tables that need players come first, then bots' seats to take, then games to watch.
         "lobby_rank": summary.joinable * (1 if match else 2) if listed else None,
@@ -121,12 +127,12 @@ def codes_of(db: Connection, player: str) -> list[str]:
 
 def summary_of(db: Connection, code: str) -> Summary | None:
     text = db.scalar(select(tables.c.listing).where(tables.c.code == code))
-    summary = Summary.model_validate_json(text) if text else None
+    summary = read_summary(text) if text else None
     return summary if summary and not summary.closed else None
 
 
 def _shown(db: Connection, rows: Iterable[tuple[str, str]]) -> list[Listing]:
-    summaries = {code: Summary.model_validate_json(text) for code, text in rows}
+    summaries = {code: read_summary(text) for code, text in rows}
     places = [place for summary in summaries.values() for place in summary.seats if place]
     people = identity.look_up(db, {place.holder for place in places if place.holder})
     return [

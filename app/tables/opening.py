@@ -61,7 +61,7 @@ def _against(setup: Setup, bots: Level) -> Started:
 
 def _open(db: Connection, entry: Entry) -> str:
     table, now = begin(entry), time.time()
-    values = listing.row(table, now) | {"load_from": 0, "opened_at": now}
+    values = listing.row(table, now) | {"load_from": 0, "opened_at": table.setup.opened_at}
     unless_taken = upsert(db, tables).on_conflict_do_nothing().returning(tables.c.code)
     code: str | None = None
     while code is None:

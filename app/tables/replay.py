@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
+from msgspec.structs import replace
 from typing_extensions import TypedDict
 
 from app.records.record import (
@@ -82,7 +83,7 @@ def _made(deal: DealRecord, index: int) -> MoveMade:
 
 
 def _view(game: Game, deal: DealRecord) -> TableView:
-    game = game._replace(past=())  # In an import, the deal before may have no result.
+    game = replace(game, past=())  # In an import, the deal before may have no result.
     view = score_view(game, over=False) | play_view(game)
     view["hands"] = list(game.deal.hands)
     if game.deal.phase == "call":  # The table tells from these whether the dealer is stuck.

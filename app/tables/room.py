@@ -79,7 +79,7 @@ class Room:
         if (player := viewer.player or "") not in self.audience.players():
             self.services.set_present(self.code, player, present=False)
             if self.table.setup.seat_of(player) is not None:
-                self.refresh()
+                self.services.tasks.loop.call_soon(self._tell_who_stays)
             elif player not in _named(self.table):
                 self.people.pop(player, None)
 
@@ -131,6 +131,10 @@ class Room:
             self.people |= people
             self.refresh()
 
+    def _tell_who_stays(self) -> None:
+        if self.users:  # When a network fails, they all leave in the same instant.
+            self.refresh()
+
     def _load(self, db: Connection) -> None:
         rows = log.latest_entries(db, self.code)
         if not rows:
@@ -146,8 +150,7 @@ class Room:
         return elsewhere, identity.look_up(db, ids), Conversation(db, self.code)
 
     async def _catch_up(self) -> list[Entry]:
-        rows = await self.services.database.read(log.entries_after, self.code, self.seq)
-        news = [decode(text) for _, text in rows]
+        news = list(map(decode, await self.services.news.get((self.code, self.seq)) or ()))
         for entry in news:
             table = apply(self.table, entry)
             await self._adopt(table, quiet=_only_a_card(entry, self.table, table))

@@ -112,7 +112,7 @@ class Rooms:
     async def _recheck(self, player: str) -> None:
         for room in [room for room in self._loaded() if player in room.people]:
             for viewer in [v for v in room.audience.viewers if v.player == player]:
-                now = await self.services.database.read(identity.authenticate, viewer.token)
+                now = await self.services.sessions.get(viewer.token)
                 if now is None:
                     viewer.line.turn_away(Refusal("signed_out", "You have been signed out."))
                 elif now.banned:

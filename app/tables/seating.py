@@ -1,8 +1,9 @@
 """Deciding who sits where. Each function returns the new setup, or refuses."""
 
 from collections.abc import Container
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from app.bots.levels import Level
 from app.refusal import Refusal, forbidden
@@ -42,7 +43,7 @@ def seek(table: Table, party: list[str], now: float, *, patient: bool) -> Setup:
     if not options or table.status == "finished" or (patient and table.playing):
         raise Refusal("seat_taken", "That table is full.")
     for player, seat in zip(party, (options[0], partner_of(options[0])), strict=False):
-        table = table._replace(setup=sit(table, player, seat, now, patient=patient))
+        table = replace(table, setup=sit(table, player, seat, now, patient=patient))
     return table.setup
 
 
@@ -62,7 +63,7 @@ def without(table: Table, players: Container[str]) -> Table:
     """The table less those seekers who have gone, and who would only hold up its next game."""
     for seat, player in table.setup.holders().items():
         if player in players:
-            table = table._replace(setup=vacate(table, seat))
+            table = replace(table, setup=vacate(table, seat))
     return table
 
 
@@ -110,7 +111,7 @@ def fill(setup: Setup, level: Level) -> Setup:
 
 def amend(setup: Setup, seat: Seat, **changes: Any) -> Setup:
     place = setup.seats[seat]
-    return setup.seating(seat, place and replace(place, **changes))
+    return setup.seating(seat, place and place.but(**changes))
 
 
 def stand_in(table: Table, seat: Seat) -> Setup:

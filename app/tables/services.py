@@ -8,23 +8,19 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
+from sqlalchemy.exc import DataError, IntegrityError
 
 from app.bots.pool import Bots
 from app.db import presence
-from app.db.database import Database
-from app.db.log import LogWriter
+from app.db.bulk import Gathered
+from app.db.database import Database, cause_of
+from app.db.log import LogWriter, entries_after
 from app.db.notify import Notifier
+from app.players import identity
 from app.tasks import Debounced, Tasks
 
 T = TypeVar("T")
 logger = logging.getLogger("euchre")
-
-
-def cause_of(error: Exception) -> str:
-    """A database's error on one line, without the statement."""
-    cause = error.orig if isinstance(error, DBAPIError) else error
-    return f"{type(cause).__name__}: {' '.join(str(cause).split())}"
 
 
 class Services:
@@ -34,6 +30,8 @@ class Services:
         self.started_at = time.time()
         self.tasks = Tasks()
         self.log = LogWriter(database, self.tasks)
+        self.news = Gathered(database, self.tasks, entries_after)
+        self.sessions = Gathered(database, self.tasks, identity.authenticate)
         self.notifier = Notifier(database, self.tasks, self.process)
         self.paused = False
         self.pauses = 0

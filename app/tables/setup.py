@@ -30,6 +30,9 @@ class Place:
     since: float = 0  # When the player sat down.
     patient: bool = False  # A seeker who would rather wait for people than play with bots.
 
+    def but(self, **changes: Any) -> "Place":
+        return replace(self, **changes)
+
     @property
     def holder(self) -> str | None:
         """Whose seat this is, or is about to be."""

@@ -1,7 +1,8 @@
 """A table's state, which is a pure fold over its log."""
 
 from functools import reduce
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from app.bots.levels import Level
 from app.records.record import Chooser, Ending
@@ -10,6 +11,7 @@ from app.rules.cards import Seat, Team, team_of
 from app.rules.game import Game, deal_again, new_game, next_dealer, play, rewind
 from app.rules.moves import parse_move
 from app.rules.scoring import leader
+from app.rules.value import Value
 from app.tables.entries import (
     Arranged,
     Asked,
@@ -26,7 +28,7 @@ from app.tables.entries import (
 from app.tables.setup import Place, Setup, Status, Tally
 
 
-class Match(NamedTuple):
+class Match(Value):
     """A game at a table: the cards, and who played them."""
 
     start: Started
@@ -40,7 +42,7 @@ class Match(NamedTuple):
     winner: Team | None = None
 
 
-class Table(NamedTuple):
+class Table(Value):
     setup: Setup
     sitting: dict[str, Seat]  # Who may see which seat's cards.
     status: Status = "waiting"
@@ -99,23 +101,23 @@ def apply(table: Table, entry: Entry) -> Table:
         case Undone():
             match = table.require_game()
             undone = len(match.game.deal.moves) - entry.keep
-            match = match._replace(
-                game=rewind(match.game, entry.keep), choosers=match.choosers[:-undone]
+            match = replace(
+                match, game=rewind(match.game, entry.keep), choosers=match.choosers[:-undone]
             )
-            return table._replace(match=match, step=table.step + 1, at=entry.at, request=None)
+            return replace(table, match=match, step=table.step + 1, at=entry.at, request=None)
         case Hinted():
             match = table.require_game()
-            return table._replace(match=match._replace(hinted=match.hinted | {len(match.choosers)}))
+            return replace(table, match=replace(match, hinted=match.hinted | {len(match.choosers)}))
         case Asked():
             # The clock stands still while an undo is being decided.
             at = entry.at if table.request and table.request.what == "undo" else table.at
-            return table._replace(request=entry.request, at=at)
+            return replace(table, request=entry.request, at=at)
         case Ended():
-            return _ended(table._replace(at=entry.at), entry.ending, entry.winner)
+            return _ended(replace(table, at=entry.at), entry.ending, entry.winner)
         case Resumed():
-            return table._replace(at=entry.at)
+            return replace(table, at=entry.at)
         case Closed():
-            return table._replace(closed=True)
+            return replace(table, closed=True)
 
 
 def _arranged(table: Table, setup: Setup) -> Table:
@@ -123,12 +125,12 @@ def _arranged(table: Table, setup: Setup) -> Table:
     sitting = {place.player: seat for seat, place in places.items() if place.player}
     if match := table.playing:
         bots = {seat: place.bot for seat, place in places.items() if place.bot and not place.player}
-        table = table._replace(
-            match=match._replace(seen=match.seen | sitting, bots=match.bots | bots)
+        table = replace(
+            table, match=replace(match, seen=match.seen | sitting, bots=match.bots | bots)
         )
     # A request was put to particular people, so it lapses when they change.
     request = table.request if setup.seats == table.setup.seats else None
-    return table._replace(setup=setup, sitting=sitting, request=request)
+    return replace(table, setup=setup, sitting=sitting, request=request)
 
 
 def _moved(table: Table, entry: Moved) -> Table:
@@ -145,8 +147,9 @@ def _moved(table: Table, entry: Moved) -> Table:
         in_a_row = timeouts[seat] + 1 if entry.by == "timeout" else 0
         timeouts = (*timeouts[:seat], in_a_row, *timeouts[seat + 1 :])
     choosers = (*match.choosers, (entry.by, place.player))
-    table = table._replace(
-        match=match._replace(game=game, choosers=choosers, timeouts=timeouts),
+    table = replace(
+        table,
+        match=replace(match, game=game, choosers=choosers, timeouts=timeouts),
         step=table.step + 1,
         at=entry.at,
         request=None if table.request and table.request.what == "undo" else table.request,
@@ -167,12 +170,12 @@ def _seat_latecomers(table: Table) -> Table:
 
 
 def _ended(table: Table, ending: Ending, winner: Team | None) -> Table:
-    match = table.require_game()._replace(ending=ending, winner=winner)
+    match = replace(table.require_game(), ending=ending, winner=winner)
     tally = dict(table.setup.tally)
     if ending in ("played_out", "conceded") and not table.setup.practice:
         for player, seat in table.sitting.items():
             tally[player] = Tally(1, int(team_of(seat) == winner)).plus(tally.get(player))
     setup = table.setup.but(tally=tally)
     return _seat_latecomers(
-        table._replace(setup=setup, status="finished", match=match, request=None)
+        replace(table, setup=setup, status="finished", match=match, request=None)
     )

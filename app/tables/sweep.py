@@ -50,7 +50,7 @@ def _purge(db: Connection) -> list[str]:
     db.execute(delete(chat).where(chat.c.at < now - CHAT_LIFETIME))
     query = select(tables.c.code, tables.c.listing).where(tables.c.sweep_at < now).limit(BATCH)
     for code, summary in db.execute(query.order_by(tables.c.sweep_at)).all():
-        if listing.Summary.model_validate_json(summary).closed:
+        if listing.read_summary(summary).closed:
             # A whole log may go, once no process can still hold its table. Part of one never does.
             for rows in (tables, log, members, chat):
                 db.execute(delete(rows).where(rows.c.code == code))

@@ -49,8 +49,8 @@ class Timekeeper:
     def _alarm(
         self, due: float, job: Callable[..., Coroutine[Any, Any, None]], *args: object
     ) -> asyncio.TimerHandle:
-        spawn = self._room.services.tasks.spawn
-        return asyncio.get_running_loop().call_later(due - time.time(), lambda: spawn(job(*args)))
+        tasks = self._room.services.tasks
+        return tasks.loop.call_later(due - time.time(), lambda: tasks.spawn(job(*args)))
 
     async def _move(self, seen: Table, turn: BotTurn) -> None:
         game = seen.require_game().game

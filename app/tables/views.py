@@ -104,8 +104,8 @@ def own_view(table: Table, player: str | None) -> TableView:
 
 
 def hand_view(deal: Deal, seat: Seat) -> TableView:
-    _, hand, legal = private_view(deal, seat)
-    return {"seat": seat, "hand": hand, "legal": list(map(spell, legal))}
+    private = private_view(deal, seat)
+    return {"seat": seat, "hand": private.hand, "legal": list(map(spell, private.legal))}
 
 
 def seat_view(
@@ -180,9 +180,10 @@ def play_view(game: Game) -> TableView:
     if public.tricks or public.trick:
         played: dict[str, str] = {}
         won: list[Seat] = []
-        for slots, (plays, winner) in zip(_SLOTS, public.tricks, strict=False):
-            won.append(winner)
-            for seat, card in plays:
+        for trick in public.tricks:
+            slots = _SLOTS[len(won)]
+            won.append(trick.winner)
+            for seat, card in trick.plays:
                 played[slots[seat]] = card
         for seat, card in public.trick:
             played[_SLOTS[len(won)][seat]] = card

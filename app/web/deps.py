@@ -7,7 +7,6 @@ from typing import Annotated, TypeAlias, cast
 from fastapi import Depends, Response
 from starlette.requests import HTTPConnection
 
-from app.players import identity
 from app.players.identity import Player
 from app.refusal import Refusal, banned
 from app.tables import listing
@@ -37,7 +36,7 @@ def token_of(connection: HTTPConnection) -> str:
 
 async def visitor_of(connection: HTTPConnection, site: Here) -> Player | None:
     token = token_of(connection)
-    player = await site.database.read(identity.authenticate, token) if token else None
+    player = await site.services.sessions.get(token) if token else None
     # A browser with an old cookie can start afresh, but a program should hear of a bad token.
     if player is None and bearer_of(connection) is not None:
         raise Refusal("signed_out", "That token is not valid.")

@@ -11,8 +11,8 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from app.db.database import cause_of
 from app.refusal import Refusal, explain
-from app.tables.services import cause_of
 from app.web.render import page
 
 STATUS = {

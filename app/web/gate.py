@@ -1,5 +1,6 @@
 """What every request passes first: who sent it, from which site, how often and how large."""
 
+import asyncio
 from typing import Any, cast
 
 from fastapi import HTTPException, Request
@@ -13,6 +14,9 @@ from app.web.errors import STATUS, problem
 from app.web.limits import BODY_BYTES, IMPORT_BYTES
 from app.web.site import Site
 
+# Sockets that are let in at a time. When thousands come back at once, the rest wait their turn,
+# and those that are in already can play.
+ARRIVING = 64
 HEADERS = {
     "content-security-policy": (
         "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
@@ -26,6 +30,7 @@ HEADERS = {
 class Gate:
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
+        self._arriving = asyncio.Semaphore(ARRIVING)
         trusted = site.settings.trusted_proxies
         self._proxied = ProxyHeadersMiddleware(cast(Any, self._admit), trusted)
 
@@ -51,7 +56,8 @@ class Gate:
             response = problem(Request(scope), STATUS[refusal.code], refusal.message)
             return await response(scope, receive, _with_headers(send, cache="no-store"))
         if is_socket:
-            return await self._app(scope, receive, send)
+            async with self._arriving:  # A socket's route returns once it has its snapshot.
+                return await self._app(scope, receive, send)
         for_ever = scope["path"].startswith(f"/static/{self._site.release}/")
         cache = "public, max-age=31536000, immutable" if for_ever else "private, no-cache"
         return await self._app(scope, _capped(scope, receive), _with_headers(send, cache))

@@ -10,6 +10,7 @@ route shakes hands, hands the socket over to a listener, and returns.
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
+from functools import lru_cache
 from typing import Any, cast
 
 from starlette.websockets import WebSocket
@@ -28,19 +29,29 @@ PIECE_BYTES = 1024
 # 44xx means that there is no use in trying again.
 CLOSE_CODES = {"signed_out": 4401, "forbidden": 4403, "not_found": 4404}
 TRY_AGAIN_LATER = 1013
-SHORT_FRAME = 512
-# The header of a text frame, for each length that a move's patch may have.
-_SHORT_TEXT = [
-    Frame(Opcode.TEXT, bytes(length)).serialize(mask=False)[: 2 if length < 126 else 4]
-    for length in range(SHORT_FRAME)
-]
 _OPEN = State.OPEN  # Looking an enum's member up is slow, and this is done for every frame.
 Listener = Callable[[bytes], Awaitable[None]]
 
 
+@lru_cache(maxsize=2048)
+def _header(length: int) -> bytes:
+    """Of a text frame. Having the library build each frame costs more than encoding its patch."""
+    return Frame(Opcode.TEXT, bytes(length)).serialize(mask=False)[:-length]
+
+
 class SocketLine(WebSocketsSansIOProtocol):
-    # Pings and fragments never reach the app, so only a limit on bytes can stop a flood of them.
-    intake: Allowance | None = None
+    # What every move touches. With more than 30 attributes left, each socket would need a dict.
+    __slots__ = (
+        *("_unsent", "intake", "close_sent", "conn", "curr_msg_data_type", "frames"),
+        *("handshake_initiated", "loop", "queue", "read_paused", "tasks", "transport"),
+        *("request", "response", "scope"),
+    )
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # Pings and fragments never reach the app, so only a limit on bytes stops a flood of them.
+        self.intake: Allowance | None = None
+        self._unsent = b""
 
     def hand_over(self, listener: Listener, parting: AsyncExitStack) -> None:
         """From now on `listener` gets each message in turn, and `parting` closes after the last."""
@@ -49,18 +60,18 @@ class SocketLine(WebSocketsSansIOProtocol):
             self.queue.put_nowait(early.get_nowait())
 
     def put(self, frame: bytes) -> None:
-        if not self._is_open():
-            return
-        if (length := len(frame)) < SHORT_FRAME:  # Most patches are, and this is much quicker.
-            self._write(_SHORT_TEXT[length] + frame)
-        else:
-            self.conn.send_text(frame)
-            self._flush()
+        """Send once the loop has told every table: code runs far slower after a system call."""
+        if not self._unsent:
+            self.loop.call_soon(self._send_frames)
+        self._unsent += _header(len(frame)) + frame
+        if len(self._unsent) > PIECE_BYTES:
+            self._send_frames()
 
     def turn_away(self, refusal: Refusal) -> None:
         """Close with a reason. The viewer is gone at once, whatever the client does."""
         if not self._is_open():
             return
+        self._send_frames()
         code = CLOSE_CODES.get(refusal.code, TRY_AGAIN_LATER)
         self.conn.send_close(code, refusal.message)
         self._flush()
@@ -131,6 +142,11 @@ class SocketLine(WebSocketsSansIOProtocol):
 
     def _is_open(self) -> bool:
         return self.conn.state is _OPEN and not self.transport.is_closing()
+
+    def _send_frames(self) -> None:
+        frames, self._unsent = self._unsent, b""
+        if frames and self._is_open():
+            self._write(frames)
 
     def _flush(self) -> None:
         if not self.transport.is_closing():

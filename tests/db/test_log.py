@@ -23,7 +23,7 @@ def together(database, *appends, writers=1):
 
 def stored(database, code):
     with database.reader.connect() as db:
-        return entries_after(db, code, -1)
+        return entries_after(db, [(code, -1)])[code, -1]
 
 
 def marks(name):
@@ -38,7 +38,7 @@ def marked(database):
 def test_many_tables_share_one_commit(database):
     outcomes, commits = together(database, *((f"T{n}", 0, f"é{n}") for n in range(100)))
     assert (outcomes, commits) == ([True] * 100, 1)
-    assert stored(database, "T7") == [(0, "é7")]
+    assert stored(database, "T7") == ["é7"]
 
 
 @pytest.mark.parametrize("writers", [1, 2])
@@ -49,13 +49,13 @@ def test_of_two_appends_at_one_place_one_wins_and_only_its_further_statements_ru
     outcomes, _ = together(database, *rivals, ("U", 0, "other"), writers=writers)
     winner = "ab"[outcomes.index(True)]
     assert sorted(outcomes) == [False, True, True]
-    assert (stored(database, "T"), marked(database)) == ([(0, winner)], {winner})
+    assert (stored(database, "T"), marked(database)) == ([winner], {winner})
 
 
 def test_a_stale_append_loses_and_overwrites_nothing(database):
     together(database, ("T", 0, "first"))
     assert together(database, ("T", 0, "late"), ("U", 0, "fine"))[0] == [False, True]
-    assert stored(database, "T") == [(0, "first")]
+    assert stored(database, "T") == ["first"]
 
 
 def test_an_append_that_fails_stores_nothing_and_fails_alone(database):

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from app.rules.cards import ALL_CARDS, SEATS, partner_of
 from app.rules.deal import after, new_deal
@@ -81,7 +82,7 @@ def test_no_view_and_no_refusal_depends_on_a_card_that_the_seat_cannot_see(posit
         other = new_deal(game.rules, deal.dealer, swapped(deal.deck))
         for _, move in deal.moves:
             other = after(other, move._replace(cards=swapped(move.cards)))
-        assert view(game._replace(deal=other), seat) == view(game, seat)
+        assert view(replace(game, deal=other), seat) == view(game, seat)
         assert public_view(other) == public_view(deal)
         for move in tries if deal.turn == seat else ():
             assert move in legal_moves(deal) or why_not(other, move) == why_not(deal, move)

@@ -1,0 +1,32 @@
+"""Collecting garbage by the clock, in a process that must not stand still.
+
+Python collects when the number of objects has grown. Play replaces objects without adding any, so
+the young ones pile up unnoticed, and looking through them stopped 2,500 tables for 140 ms.
+"""
+
+import gc
+import sys
+import threading
+import time
+from itertools import count
+
+EVERY = 0.25  # Seconds.
+GROWTH = 1.3  # Of the whole heap, before old objects are looked through as well.
+
+
+def collect_by_the_clock() -> None:
+    gc.disable()
+    gc.freeze()  # What is loaded by now stays, so no collection need look through it.
+    threading.Thread(target=_keep_collecting, name="garbage", daemon=True).start()
+
+
+def _keep_collecting() -> None:
+    least = sys.getallocatedblocks()
+    for turn in count():
+        time.sleep(EVERY)
+        gc.collect(1)
+        if turn % 20 == 0:
+            least = min(least, now := sys.getallocatedblocks())
+            if now > least * GROWTH:
+                gc.collect()
+                least = sys.getallocatedblocks()
