@@ -1,7 +1,8 @@
 """Grade the decisions of one deal. This module runs in the review's worker."""
 
-import os
 from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from app.bots import strong
 from app.bots.engine.compiled import FAST
@@ -11,6 +12,7 @@ from app.bots.engine.stakes import Stakes, stakes, win_chance
 from app.bots.review import LEAST_LOSS, SURE, Choice, Moment, Verdict, grade_of
 from app.bots.reviewer import Step
 from app.bots.seen import plays
+from app.bots.worker import yield_to_tables
 from app.rules.cards import SEATS, team_of
 from app.rules.game import Game, next_dealer
 from app.rules.moves import Move
@@ -22,8 +24,7 @@ _SEEDS = (101, 102)  # Not the expert's, whose luck in sampling would then pass 
 
 
 def warm_up() -> None:
-    if hasattr(os, "nice"):
-        os.nice(10)  # Live tables come first.
+    yield_to_tables(10)
 
 
 def judge_deal(number: int, steps: Sequence[Step]) -> tuple[float, list[Verdict], list[Moment]]:
@@ -64,7 +65,7 @@ def _movers_view(step: Step) -> View | None:
     shown = [*seen.private.hand, seen.public.upcard, *(card for _, card in plays(seen.public))]
     if step.guessed or unknown.intersection(shown):
         return None
-    return seen._replace(face_down=tuple(m for m in seen.face_down if unknown.isdisjoint(m.cards)))
+    return replace(seen, face_down=tuple(m for m in seen.face_down if unknown.isdisjoint(m.cards)))
 
 
 def _trials(position: Position, moves: list[Move], made: int) -> Trials:

@@ -8,12 +8,13 @@ import asyncio
 import logging
 import secrets
 import time
-from typing import NamedTuple
 
+from pydantic import BaseModel, Field
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from app.bots.review import Review
-from app.bots.reviewer import Reviewer, ReviewFailed
+from app.bots.reviewer import Reviewer
+from app.bots.worker import WorkerFailed
 from app.db.database import Database, upsert
 from app.db.record_schema import grades, reviews, shelves
 from app.records import grading, history
@@ -25,17 +26,16 @@ MAX_QUEUE = 100
 ATTEMPTS = 3
 CLAIM_SECONDS = 10
 REPORT_EVERY = 0.5  # Seconds between reports of progress, each of which renews the claim.
-HOLD = (
-    0.2  # Seconds. The worker yields to all else, so a client that polls flat out would starve it.
-)
+# The worker yields to all else, so a client that polled flat out would starve it.
+HOLD = 0.2  # Seconds before an answer of "not yet".
 logger = logging.getLogger("euchre")
 
 _QUEUED = reviews.c.asked_at.is_not(None)
 
 
-class Progress(NamedTuple):
-    progress: float  # From 0 to 1.
-    ahead: int  # Reviews in the queue before this one.
+class Waiting(BaseModel):
+    progress: float = Field(description="From 0 to 1.")
+    ahead: int = Field(description="Reviews that come before this one.")
 
 
 class Reviews:
@@ -47,7 +47,7 @@ class Reviews:
     async def close(self) -> None:
         await self.reviewer.close()
 
-    async def status(self, game: str) -> Review | Progress | None:
+    async def status(self, game: str) -> Review | Waiting | None:
         """None if nobody has asked for it. A failure is told once, and may then be asked again."""
         query = select(reviews).filter_by(game=game)
         row = await self._database.read(lambda db: db.execute(query).first())
@@ -59,17 +59,17 @@ class Reviews:
             failed = delete(reviews).filter_by(game=game, asked_at=None, review=None)
             await self._database.write(lambda db: db.execute(failed))
             raise Refusal("busy", "The review could not be finished. Please try again.")
-        progress = Progress(row.progress, 0)
+        progress, ahead = row.progress, 0
         if row.claimed_until < time.time():
             self._work_soon()
-            progress = Progress(0, await self._database.read(_queued_before, row.asked_at))
+            progress, ahead = 0, await self._database.read(_queued_before, row.asked_at)
         await asyncio.sleep(HOLD)
-        return progress
+        return Waiting(progress=progress, ahead=ahead)
 
-    async def ask(self, game: str) -> Progress:
+    async def ask(self, game: str) -> Waiting:
         ahead = await self._database.write(_enqueue, game)
         self._work_soon()
-        return Progress(0, ahead)
+        return Waiting(progress=0, ahead=ahead)
 
     async def _work(self) -> None:
         claim = secrets.token_hex(8)
@@ -77,7 +77,7 @@ class Reviews:
             try:
                 review = await self._compute(game, claim)
                 await self._database.write(_finish, game, review)
-            except (ReviewFailed, Refusal) as error:  # Refused, if an import has been deleted.
+            except (WorkerFailed, Refusal) as error:  # Refused, if an import has been deleted.
                 logger.warning("A review failed: %r", error)
                 await self._database.write(_report, game, claim, 0, until=0)
 

@@ -5,7 +5,8 @@ import pytest
 
 from app.bots.judge import judge_deal
 from app.bots.review import Moment, Performance, Review, grade_of
-from app.bots.reviewer import Reviewer, ReviewFailed, Step
+from app.bots.reviewer import Reviewer, Step
+from app.bots.worker import WorkerFailed
 from app.rules.legal import legal_moves
 from app.rules.moves import parse_move
 from bench.arena import side_named
@@ -132,7 +133,7 @@ def test_the_worker_reviews_a_game_the_same_way_each_time_and_survives_a_crash()
         reviewer = Reviewer()
         try:
             first = await reviewer.review(steps, progress.append)
-            with pytest.raises(ReviewFailed):
+            with pytest.raises(WorkerFailed):
                 await reviewer.review(steps, lambda _: reviewer.worker.process.kill())
             return first, await reviewer.review(steps), await reviewer.review(steps[:3])
         finally:

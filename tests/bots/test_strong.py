@@ -4,6 +4,7 @@ import random
 from statistics import fmean
 
 import pytest
+from msgspec.structs import replace
 
 from app.bots import strong
 from app.rules.deal import after, new_deal
@@ -34,7 +35,7 @@ def with_hidden_cards_swapped(game, rng):
         if move not in legal_moves(twin):
             return None
         twin = after(twin, move)
-    return game._replace(deal=twin)
+    return replace(game, deal=twin)
 
 
 @every_house

@@ -7,7 +7,7 @@ import threading
 import pytest
 from sqlalchemy import select, update
 
-from app.bots.reviewer import ReviewFailed
+from app.bots.worker import WorkerFailed
 from app.db.record_schema import grades, reviews
 from app.records import reviews as queue
 from app.records.egn.write import write_file
@@ -48,7 +48,7 @@ class Engine:
         while not self.released.is_set():
             await asyncio.to_thread(self.released.wait, 0.05)
         if self.calls <= self.failures:
-            raise ReviewFailed("The worker stopped.")
+            raise WorkerFailed("The worker stopped.")
         return await asyncio.to_thread(
             self._real.run, self._real.site.reviews.reviewer.review(steps)
         )
