@@ -138,6 +138,7 @@ def test_files_that_windows_saved_are_read(encoding):
     [
         ("2026-07-04", "date", "2026-07-04T00:00:00"),
         ("2026-07-04 22:30-04:00", "date", "2026-07-05T02:30:00+00:00"),
+        ("2026/07/04 22:30", "date", "2026-07-04T22:30:00"),
         ("4 July 2026", "description", "Dated 4 July 2026."),
     ],
 )
@@ -154,6 +155,48 @@ def test_annotations_go_to_their_moves():
         "play Ks": ["Hm"],
         "play Kc": ["Late"],
     }
+
+
+def test_annotations_are_kept_up_to_an_unknown_trump():
+    [deal] = read(file("", "Pass Pass Pass Pass x", bid={"callAnnotations": {"1": ["Hm"]}})).deals
+    assert deal.moves[1]["notes"] == ["Hm"]
+
+
+def test_another_line_is_told_with_its_notes_in_the_order_of_play():
+    document = file()
+    notes = {"1": ["Second"], "0": ["First"]}
+    phase = {"type": "TRICK_PLAY", "tricks": [["As", "Ks"]], "playAnnotations": notes}
+    document["deals"][0]["alternativeLines"] = [{"branchIndex": 4, "phases": [phase]}]
+    assert read(document).deals[0].moves[5]["notes"] == ["Another line: A♠ K♠", "First", "Second"]
+
+
+def test_a_game_with_no_target_is_over_after_its_last_deal_though_one_was_thrown_in():
+    document = file(ruleset={"winning_score": 0, "std": False})
+    document["deals"][:0] = file("", "Pass " * 8)["deals"]
+    record = read(document)
+    assert (record.ending, record.winner) == ("played_out", 0)
+
+
+def test_a_gift_that_could_be_any_of_the_loners_cards_is_a_guess():
+    bid = {"isAlone": True, "discard": "Qs"}
+    calls, ruleset = "Pass Pass Pass Pass d", {"partners_best": True}
+    tricks = "Ac 9c Tc / As Ks 9s / Ah Th Qh / Jd 9d Td / Ad Kd Qd"
+    [deal] = read(file(tricks, calls, bid=bid, ruleset=ruleset)).deals
+    assert deal.moves[5]["move"].startswith("give")
+    assert deal.moves[5].get("guessed")
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        file(bid={"callAnnotations": {"\x1bclear": []}}),
+        file(description='House rules that EGN can\'t express: {"\\u001bclear": 1}.'),
+    ],
+)
+def test_a_refusal_passes_on_none_of_a_files_control_characters(document):
+    with pytest.raises(Refusal, match="clear") as refused:
+        read(document)
+    assert refused.value.message.isprintable()
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,11 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import NamedTuple, TypeAlias
 
-from app.records.egn.steps import Step, Steps, fault, is_known
+from app.records.egn.faults import fault
+from app.records.egn.shape import is_known
+from app.records.egn.steps import Step, Walk
 from app.rules.cards import RANKINGS, SEATS, Card, Cards, Seat, Trump, card_name, partner_of
+from app.rules.deal import trick_winner
 from app.rules.moves import Move, go_under
 
 
@@ -31,31 +34,32 @@ class Rebuilt(NamedTuple):
     guessed: set[int]  # The steps whose cards are our guess.
 
 
-def rebuild(deal: Steps, steps: list[Step], names: Sequence[str]) -> Rebuilt:
+def rebuild(walk: Walk, steps: list[Step], names: Sequence[str]) -> Rebuilt:
     """Raises a Refusal if the file puts a card in two places. It doesn't check the play."""
-    return _Table(deal, steps, names).rebuild()
+    return _Layout(walk, steps, names).rebuild()
 
 
-class _Table:
-    def __init__(self, deal: Steps, steps: list[Step], names: Sequence[str]) -> None:
-        self.deal, self.steps, self.names = deal, steps, names
-        self.ranking = RANKINGS[deal.deal.trump]
+class _Layout:
+    def __init__(self, walk: Walk, steps: list[Step], names: Sequence[str]) -> None:
+        self.walk, self.steps, self.names = walk, steps, names
+        self.ranking = RANKINGS[walk.deal.trump]
         self.dealt: list[list[Held]] = [[] for _ in SEATS]
         self.hands: list[list[Held]] = [[] for _ in SEATS]
-        self.whereabouts = {deal.upcard: "the upcard"}  # Of every card that the file names.
+        self.whereabouts = {walk.upcard: "the upcard"}  # Of every card that the file names.
         self.moves = [step.move for step in steps]
+        self.guessed: set[int] = set()
 
     def rebuild(self) -> Rebuilt:
-        deal = self.deal
+        walk = self.walk
         self._place_named_cards()
-        unseen = [card for card in deal.rules.pack if card not in self.whereabouts]
+        unseen = [card for card in walk.rules.pack if card not in self.whereabouts]
         for seat, hand in enumerate(self.dealt):
             hand += [Blank(unseen) for _ in range(5 - len(hand))]
             self.hands[seat] = list(hand)
-        kitty: list[Held] = [card if is_known(card) else Blank(unseen) for card in deal.kitty]
-        chosen, guessed = self._follow(kitty)
+        kitty: list[Held] = [card if is_known(card) else Blank(unseen) for card in walk.kitty]
+        chosen = self._follow(kitty)
 
-        held: list[Held] = [*chain(*self.dealt), deal.upcard, *kitty]
+        held: list[Held] = [*chain(*self.dealt), walk.upcard, *kitty]
         faces = _match([card for card in held if isinstance(card, Blank)])
         if faces is None:
             reason = "whatever the unnamed cards were, somebody must have failed to follow suit."
@@ -67,12 +71,10 @@ class _Table:
         deck = [card for hand in self.dealt for card in RANKINGS[None].sort(map(face, hand))]
         deck += map(face, held[20:])
         deck += [card for card in unseen if card not in deck]
-        moves = [
-            go_under(cards) if move.verb == "under" else move._replace(cards=cards)
-            for move, each in zip(self.moves, chosen, strict=True)
-            for cards in [tuple(map(face, each))]
-        ]
-        return Rebuilt(tuple(deck), tuple(unseen) if faces else (), moves, guessed)
+        for index, each in chosen.items():
+            verb, cards = self.moves[index].verb, tuple(map(face, each))
+            self.moves[index] = go_under(cards) if verb == "under" else Move(verb, cards)
+        return Rebuilt(tuple(deck), tuple(unseen) if faces else (), self.moves, self.guessed)
 
     def _place(self, card: Card, whereabouts: str, place: str) -> None:
         if card in self.whereabouts:
@@ -88,17 +90,17 @@ class _Table:
 
     def _place_named_cards(self) -> None:
         """A card that somebody parts with, and did not get along the way, was dealt to them."""
-        deal = self.deal
-        for seat, hand in enumerate(deal.listed):
+        walk = self.walk
+        for seat, hand in enumerate(walk.listed):
             for card in filter(is_known, hand):
-                self._deal_to(seat, card, deal.name)
-        for card in filter(is_known, deal.kitty):
-            self._place(card, "in the kitty", deal.name)
+                self._deal_to(seat, card, walk.name)
+        for card in filter(is_known, walk.kitty):
+            self._place(card, "in the kitty", walk.name)
         has = [set(hand) for hand in self.dealt]
         for index, step in enumerate(self.steps):
             seat = step.seat
             if step.phase == "pick_up":
-                has[seat].add(deal.upcard)
+                has[seat].add(walk.upcard)
             if step.phase == "give" and not is_known(step.move.cards[0]):
                 self.moves[index] = self._evident_gift(index, has) or step.move
             for card in filter(is_known, self.moves[index].cards):
@@ -111,16 +113,18 @@ class _Table:
                     how = "played in" if step.phase == "play" else "put away"
                     self.whereabouts[card] = f"{how} {step.place.partition(', ')[2]}"
             if step.move.verb == "under":
-                has[seat].update(deal.kitty)
+                has[seat].update(walk.kitty)
 
     def _evident_gift(self, index: int, has: list[set[Held]]) -> Move | None:
-        """The card that a loner goes on to play, and can only have got from their partner."""
+        """A card that a loner goes on to play, when one of those came from their partner."""
         giver = self.steps[index].seat
         loner = partner_of(giver)
         new = [card for card in self._needed(loner, index) if card not in has[loner]]
         gifts = [card for card in new if card in has[giver]]
         if not gifts and len(self.dealt[loner]) + len(new) > 5:
             gifts = new
+        if len(gifts) > 1:
+            self.guessed.add(index)
         return Move("give", (gifts[0],)) if gifts else None
 
     def _needed(self, seat: Seat, after: int) -> list[Card]:
@@ -137,32 +141,38 @@ class _Table:
             if suit[card] != suit[step.trick[0]]
         }
 
-    def _follow(self, kitty: list[Held]) -> tuple[list[list[Held]], set[int]]:
+    def _follow(self, kitty: list[Held]) -> dict[int, list[Held]]:
         """Choose the cards of each move where the file doesn't, and narrow down the blanks."""
-        chosen, guessed = [], set()
+        chosen = {}
         for index, (step, move) in enumerate(zip(self.steps, self.moves, strict=True)):
             hand = self.hands[step.seat]
             if step.phase == "pick_up":
-                hand.append(self.deal.upcard)
-            cards: list[Held] = []
-            for named in move.cards:
-                options = [named] if is_known(named) else self._options(index, named)
-                if not options or options[0] not in hand:
-                    raise fault(step.place, f"{self.names[step.seat]} has no card for that move.")
-                if len(options) > 1 or isinstance(options[0], Blank):
-                    guessed.add(index)
-                hand.remove(options[0])
-                cards.append(options[0])
-            chosen.append(cards)
+                hand.append(self.walk.upcard)
+            cards = [self._take(index, named) for named in move.cards]
             if move.verb == "under":
                 hand += kitty
             elif move.verb == "give":
                 self.hands[partner_of(step.seat)] += cards
+            if move.verb == "under" or tuple(cards) != move.cards:
+                chosen[index] = cards
         for seat, hand in enumerate(self.hands):
-            for card in hand:
-                if isinstance(card, Blank):
-                    card.must(self._outside(self._voids(seat)))
-        return chosen, guessed
+            blanks = [card for card in hand if isinstance(card, Blank)]
+            if blanks and (voids := self._voids(seat)):
+                for blank in blanks:
+                    blank.must(self._outside(voids))
+        return chosen
+
+    def _take(self, index: int, named: Card) -> Held:
+        """Take from the mover's hand the card that the file names, or the likeliest that fits."""
+        step = self.steps[index]
+        hand = self.hands[step.seat]
+        options = [named] if is_known(named) else self._options(index, named)
+        if not options or options[0] not in hand:
+            raise fault(step.place, f"{self.names[step.seat]} has no card for that move.")
+        if len(options) > 1 or isinstance(options[0], Blank):
+            self.guessed.add(index)
+        hand.remove(options[0])
+        return options[0]
 
     def _outside(self, suits: set[Trump]) -> Callable[[Card], bool]:
         return lambda card: self.ranking.suit[card] not in suits
@@ -182,7 +192,7 @@ class _Table:
         def likelihood(card: Held) -> int:
             if isinstance(card, Blank):
                 return 1
-            return 0 if not could_keep(card) else 3 if card == self.deal.upcard else 2
+            return 0 if not could_keep(card) else 3 if card == self.walk.upcard else 2
 
         options = [
             card
@@ -196,9 +206,8 @@ class _Table:
 
     def _loses_legally(self, index: int, card: Card, still_held: list[Card]) -> bool:
         step, suit = self.steps[index], self.ranking.suit
-        led = best = step.trick[0]
-        for other in filter(is_known, step.trick):
-            best = other if self.ranking.beats(other, best) else best
+        led = step.trick[0]
+        _, best = trick_winner(self.ranking, tuple(enumerate(filter(is_known, step.trick))))
         must_follow = any(suit.get(held) == suit[led] for held in still_held)
         return (
             not self.ranking.beats(card, best)
@@ -212,7 +221,8 @@ def _match(blanks: list[Blank]) -> dict[Blank, Card] | None:
     holders: dict[Card, Blank] = {}
 
     def assign(blank: Blank, tried: set[Card]) -> bool:
-        for card in sorted(blank.faces, key=holders.__contains__):
+        free = (card for card in blank.faces if card not in holders)
+        for card in chain(free, blank.faces):
             if card not in tried:
                 tried.add(card)
                 if card not in holders or assign(holders[card], tried):

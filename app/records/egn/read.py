@@ -1,42 +1,38 @@
-"""Importing a file: every move goes through our own rules."""
+"""Importing a file: its games, their scores, and what is amiss in them."""
 
 import json
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from itertools import takewhile
 from typing import TypeVar
 
 from pydantic import ValidationError
 
-from app.players.text import tidy
-from app.records.egn.deck import rebuild
+from app.records.egn.deal import read_deal
+from app.records.egn.faults import fault, invalid
 from app.records.egn.ruleset import read_rules
 from app.records.egn.shape import (
     GAME,
     HOW_TO_UNPACK,
     MATCH,
-    FileDeal,
     FileGame,
     FileMatch,
     Header,
+    Metadata,
     Part,
     plain_date,
 )
-from app.records.egn.steps import Step, Steps, fault, is_known
-from app.records.record import DealRecord, Decision, Record, SeatRecord, Source
+from app.records.record import Record, SeatRecord, Source
 from app.refusal import Refusal
-from app.rules.cards import RANKINGS, SEATS, SUIT_NAMES, Cards, card_name
-from app.rules.deal import Deal, after, new_deal
+from app.rules.cards import SEATS
+from app.rules.deal import Deal
 from app.rules.game import next_dealer
 from app.rules.house import Rules
-from app.rules.legal import legal_moves, why_not
 from app.rules.moves import Move
 from app.rules.scoring import Score, is_over, leader, result
 
 MAX_BYTES = 2 * 1024 * 1024
-TOO_LARGE = "A file can be up to 2 MB."
 
 P = TypeVar("P", bound=Part)
 
@@ -47,13 +43,15 @@ def read_file(data: bytes) -> list[Record]:
     header = _shaped(Header, document) if isinstance(document, dict) else Header()
     kind = " ".join(header.file_type.split()).title()
     if kind not in (GAME, MATCH):
-        raise _invalid(f"This is not a game: its fileType must be “{GAME}” or “{MATCH}”.")
+        raise invalid(f"This is not a game: its fileType must be “{GAME}” or “{MATCH}”.")
     if not re.fullmatch(r"(1(\.\d+){0,2})?", header.version.strip()):
-        raise _invalid("This site reads versions 1.0 to 1.6 of the notation, and this is another.")
+        raise invalid("This site reads versions 1.0 to 1.6 of the notation, and this is another.")
     if kind == GAME:
         return [_read_game(_shaped(FileGame, document))]
+    return _read_match(_shaped(FileMatch, document))
 
-    match = _shaped(FileMatch, document)
+
+def _read_match(match: FileMatch) -> list[Record]:
     players = {player.id: player for player in match.metadata.players}
     records = []
     for number, entry in enumerate(match.games, 1):
@@ -66,23 +64,19 @@ def read_file(data: bytes) -> list[Record]:
         try:
             records.append(_read_game(game))
         except Refusal as refusal:
-            raise _invalid(f"Game {number}. {refusal.message}") from None
+            raise invalid(f"Game {number}. {refusal.message}") from None
     if not records:
-        raise _invalid("This match has no games.")
+        raise invalid("This match has no games.")
     return records
-
-
-def _invalid(message: str) -> Refusal:
-    return Refusal("invalid", message)
 
 
 def _document(data: bytes) -> object:
     if len(data) > MAX_BYTES:
-        raise Refusal("too_large", TOO_LARGE)
+        raise Refusal("too_large", "A file can be up to 2 MB.")
     try:
         return json.loads(data)
     except json.JSONDecodeError as error:
-        found = tidy(error.doc[error.pos : error.pos + 20].partition("\n")[0])
+        found = error.doc[error.pos : error.pos + 20].partition("\n")[0].strip()
         where = f"line {error.lineno}, column {error.colno}" + (f" (“{found}”)" if found else "")
         reason = f"This file is not JSON. {error.msg.removesuffix(' at')} at {where}."
     except UnicodeDecodeError:
@@ -95,14 +89,14 @@ def _document(data: bytes) -> object:
         reason = f"This is a packed (.egnb) file. {HOW_TO_UNPACK}"
     elif data.startswith(b"PK"):
         reason = "This is a zip archive. Unzip it, and import the files that are in it."
-    raise _invalid(reason)
+    raise invalid(reason)
 
 
 def _shaped(part: type[P], document: object) -> P:
     try:
         return part.model_validate(document)
-    except ValidationError as invalid:
-        error = invalid.errors(include_input=False)[0]
+    except ValidationError as misshapen:
+        error = misshapen.errors(include_input=False)[0]
     path = ""
     for key in error["loc"]:
         path += f" {key + 1}" if isinstance(key, int) else f", {key[:40]}"
@@ -116,34 +110,20 @@ def _shaped(part: type[P], document: object) -> P:
 def _read_game(game: FileGame) -> Record:
     about = game.metadata
     if not game.deals:
-        raise _invalid("This game has no deals.")
-    rules, description = read_rules(about.ruleset, about.description, len(game.deals))
+        raise invalid("This game has no deals.")
+    rules, description = read_rules(game)
     given = [player.name for player in about.players[:4]] + [""] * 4
     names = [given[seat] or f"Player {seat + 1}" for seat in SEATS]
-
-    warnings = []
-    if extra := list(about.ruleset.model_extra or ())[:5]:
-        keys = ", ".join(json.dumps(key[:30]) for key in extra)
-        warnings.append(
-            f"The ruleset has rules that EGN doesn't define, which were ignored: {keys}."
-        )
-    if about.ruleset.num_deals and about.ruleset.winning_score:
-        warnings.append("The ruleset has both num_deals and winning_score. The first was used.")
-    if about.date and not plain_date(about.date):
-        warnings.append(f"The date “{about.date}” is not like 2026-07-04, so it is kept as text.")
-    if len(about.players) > 4:
-        warnings.append("The file names more than four players. The first four were seated.")
+    warnings = list(_oddities(about))
     start: Score = (0, 0)
     if len(about.initial_score) == 2:
         start = (about.initial_score[0], about.initial_score[1])
-    else:
-        warnings.append("The file has no starting score, so the game starts at 0–0.")
 
     # The notation lets a dealer discard the upcard, which here is a house rule.
     lenient = rules.model_copy(update={"discard_upcard": True})
     records, deals = [], []
     for number, file_deal in enumerate(game.deals, 1):
-        record, deal = _read_deal(file_deal, lenient, number, names, warnings)
+        record, deal = read_deal(file_deal, lenient, number, names, warnings)
         records.append(record)
         deals.append(deal)
     if any(map(_upcard_discarded, deals)):
@@ -173,6 +153,20 @@ def _read_game(game: FileGame) -> Record:
         ),
         deals=records,
     )
+
+
+def _oddities(about: Metadata) -> Iterator[str]:
+    if extra := list(about.ruleset.model_extra or ())[:5]:
+        keys = ", ".join(json.dumps(key[:30]) for key in extra)
+        yield f"The ruleset has rules that EGN doesn't define, which were ignored: {keys}."
+    if about.ruleset.num_deals and about.ruleset.winning_score:
+        yield "The ruleset has both num_deals and winning_score. The first was used."
+    if about.date and not plain_date(about.date):
+        yield f"The date “{about.date}” is not like 2026-07-04, so it is kept as text."
+    if len(about.players) > 4:
+        yield "The file names more than four players. The first four were seated."
+    if len(about.initial_score) < 2:
+        yield "The file has no starting score, so the game starts at 0–0."
 
 
 def _upcard_discarded(deal: Deal) -> bool:
@@ -206,68 +200,3 @@ def _add_up(
         if deal.maker is not None and deals[number:] and deals[number].dealer != next_dealer(deal):
             warnings.append(f"Deal {number + 1} is dealt out of turn. A deal may be missing.")
     return score, over
-
-
-def _read_deal(
-    given: FileDeal, rules: Rules, number: int, names: list[str], warnings: list[str]
-) -> tuple[DealRecord, Deal]:
-    walk = Steps(given, rules, number)
-    certain = list(takewhile(lambda s: not s.trick or is_known(s.move.cards[0]), walk.list))
-    if len(certain) == len(walk.list):
-        return _replay(walk, walk.list, names)
-    place = walk.list[len(certain)].place
-    try:
-        replayed = _replay(walk, walk.list, names)
-    except Refusal:
-        warnings.append(f"{place}: the deal can't be followed past an unknown card.")
-        return _replay(walk, certain, names)
-    warnings.append(f"{place}: each unknown card was taken to have lost its trick.")
-    return replayed
-
-
-def _replay(walk: Steps, steps: list[Step], names: list[str]) -> tuple[DealRecord, Deal]:
-    try:
-        rebuilt = rebuild(walk, steps, names)
-    except Refusal:
-        _refuse_plain_renege(steps, names)
-        raise
-    deal = new_deal(walk.rules, walk.deal.dealer, rebuilt.deck)
-    decisions = []
-    for index, (step, move) in enumerate(zip(steps, rebuilt.moves, strict=True)):
-        if move not in legal_moves(deal):
-            raise fault(step.place, _why_illegal(deal, move, names[step.seat], rebuilt.unknown))
-        deal = after(deal, move)
-        decision = Decision(seat=step.seat, move=str(move), by="person", player=None)
-        if step.notes:
-            decision["notes"] = step.notes
-        if index in rebuilt.guessed:
-            decision["guessed"] = True
-        decisions.append(decision)
-    record = DealRecord(
-        dealer=deal.dealer, deck=rebuilt.deck, moves=decisions, unknown=rebuilt.unknown
-    )
-    return record, deal
-
-
-def _refuse_plain_renege(steps: list[Step], names: list[str]) -> None:
-    """Where the hands don't add up, a renege that the tricks alone show is the better clue."""
-    plays = [step for step in steps if step.trick and is_known(step.move.cards[0])]
-    if len({step.move for step in plays}) < len(plays):
-        return  # A card that is played twice makes a renege out of nothing.
-    for index, step in enumerate(plays):
-        hand = tuple(later.move.cards[0] for later in plays[index:] if later.seat == step.seat)
-        deal = step.before._replace(hands=(hand,) * 4)
-        if step.move not in legal_moves(deal):
-            raise fault(step.place, _why_illegal(deal, step.move, names[step.seat]))
-
-
-def _why_illegal(deal: Deal, move: Move, name: str, unknown: Cards = ()) -> str:
-    if move.verb != "play":
-        return f"{name} can't {move}. {why_not(deal, move)}"
-    suit = RANKINGS[deal.trump].suit
-    led = suit[deal.trick[0][1]]
-    held = min((each.cards[0] for each in legal_moves(deal)), key=unknown.__contains__)
-    return (
-        f"{name} reneges, playing the {card_name(move.cards[0])} when {SUIT_NAMES[led]}s "
-        f"were led, while holding the {card_name(held)}."
-    )

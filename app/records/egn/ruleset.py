@@ -5,8 +5,9 @@ import re
 
 from pydantic import ValidationError
 
-from app.records.egn.shape import Ruleset
-from app.refusal import Refusal, explain
+from app.records.egn.faults import invalid
+from app.records.egn.shape import FileGame, Ruleset
+from app.refusal import explain
 from app.rules.house import Rules
 
 _UNSAID = "House rules that EGN can't express: "
@@ -44,14 +45,16 @@ def write_rules(rules: Rules) -> tuple[dict[str, object], str]:
     return ruleset, f"{_UNSAID}{json.dumps(unsaid)}." if unsaid else ""
 
 
-def read_rules(ruleset: Ruleset, description: str, deals: int) -> tuple[Rules, str]:
-    """The rules of a file with this many deals, and what its description says besides."""
+def read_rules(game: FileGame) -> tuple[Rules, str]:
+    """A file's rules, and what its description says besides."""
+    ruleset, description = game.metadata.ruleset, game.metadata.description
     for key in _NOT_PLAYED_HERE:
         if (value := getattr(ruleset, key)) != Ruleset.model_fields[key].default:
-            raise Refusal("invalid", f"This site can't play the rule {key}: {json.dumps(value)}.")
+            raise invalid(f"This site can't play the rule {key}: {json.dumps(value)}.")
     options = _options(ruleset)
     if ruleset.winning_score == 0 and not ruleset.num_deals:  # It goes on until it stops.
-        options |= {"target": None, "deals": deals}
+        scored = sum(not deal.is_thrown_in for deal in game.deals)
+        options |= {"target": None, "deals": max(scored, 1)}
     try:
         if unsaid := _UNSAID_SENTENCE.search(description):
             options |= json.loads(unsaid[1])
@@ -60,7 +63,7 @@ def read_rules(ruleset: Ruleset, description: str, deals: int) -> tuple[Rules, s
         reason = explain(error.errors()).replace("target:", "winning_score:")
     except ValueError:
         reason = "the description's list of house rules is damaged"
-    raise Refusal("invalid", f"This site can't play by the file's rules: {reason.rstrip('.')}.")
+    raise invalid(f"This site can't play by the file's rules: {reason.rstrip('.')}.")
 
 
 def _options(ruleset: Ruleset) -> dict[str, object]:

@@ -50,22 +50,26 @@ def _card(text: str) -> str:
     if re.fullmatch("[789TJQKAX][tng]", card):
         raise ValueError(f"{card} has a teaching hand's generic suit. Name the suit: c, d, h or s")
     if not re.fullmatch("[789TJQKAX][cdhsx]|[RLB]", card):
-        raise ValueError(f"“{tidy(text)}” is not a card. Cards look like 9c, Td or Jh")
+        raise ValueError(f"“{text}” is not a card. Cards look like 9c, Td or Jh")
     return card
 
 
 def _call(text: str) -> str:
     if call := _CALLS.get(normalize("NFKC", text).strip().lower()):
         return call
-    raise ValueError(f"“{tidy(text)}” is not a call. Calls are Pass, Order, c, d, h, s and n")
+    raise ValueError(f"“{text}” is not a call. Calls are Pass, Order, c, d, h, s and n")
 
 
 def plain_date(written: str) -> str | None:
     """A date in a spelling that every version accepts, or None if it isn't year first."""
     with suppress(ValueError, OverflowError):
-        date = datetime.fromisoformat(written.upper())
+        date = datetime.fromisoformat(written.upper().replace("/", "-"))
         return (date.astimezone(UTC) if date.tzinfo else date).isoformat(timespec="seconds")
     return None
+
+
+def is_known(card: str) -> bool:
+    return "x" not in card.lower()
 
 
 def _upper(value: object) -> object:
@@ -205,6 +209,10 @@ class InitialState(Part):
 class FileDeal(Phased):
     initial_state: InitialState
     alternative_lines: list[Line] = Field(default_factory=list, max_length=MAX_NOTES)
+
+    @property
+    def is_thrown_in(self) -> bool:
+        return set(self.bidding.calls) <= {"Pass"}
 
     @model_validator(mode="before")
     @classmethod

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from app.records.egn.shape import DISCARD_KEY, REDEAL_NOTE, FileDeal, Line, Notes
+from app.records.egn.faults import fault
+from app.records.egn.shape import DISCARD_KEY, REDEAL_NOTE, FileDeal, Line, Notes, is_known
 from app.records.record import UNKNOWN
-from app.records.words import short_card
-from app.refusal import Refusal
+from app.records.words import short_card, trump_words
 from app.rules.cards import (
+    RANKINGS,
     SAME_COLOUR,
-    SUIT_NAMES,
     Card,
     Cards,
     Seat,
@@ -17,41 +17,32 @@ from app.rules.cards import (
     partner_of,
     printed_suit,
 )
-from app.rules.deal import Deal, Phase, after, new_deal
+from app.rules.deal import Phase, after, new_deal, next_in_play, trick_winner
 from app.rules.house import Rules
 from app.rules.moves import DEFEND_ALONE, PASS, REDEAL, Move, parse_move
-
-
-def fault(place: str, reason: str) -> Refusal:
-    return Refusal("invalid", f"{place}: {reason}")
-
-
-def is_known(card: str) -> bool:
-    return "x" not in card.lower()
 
 
 @dataclass
 class Step:
     place: str  # Such as "Deal 3, trick 2".
-    before: Deal  # Right in all but its hands.
+    phase: Phase
     seat: Seat
     move: Move  # Any of its cards may be unknown.
     notes: list[str] = field(default_factory=list)
     implied: bool = False  # The file doesn't have it, but the rules need it before the next one.
     trick: Cards = ()  # The whole trick that this card is part of.
 
-    @property
-    def phase(self) -> Phase:
-        return self.before.phase
 
+class Walk:
+    """Who made each move. Turns depend on no hand, so `deal` has only the right upcard.
 
-class Steps:
-    """Walks a deal with a deck that is right only in its upcard, as turns depend on no hand."""
+    It is taken as far as the first lead.
+    """
 
     def __init__(self, given: FileDeal, rules: Rules, number: int) -> None:
         self.name = f"Deal {number}"
         self.rules = rules
-        self.list: list[Step] = []
+        self.steps: list[Step] = []
         self.kitty: Cards = ()  # As far as a swap with it shows.
         self._bidding = given.bidding
         self._exchanges = list(self._bidding.card_exchanges)
@@ -67,12 +58,12 @@ class Steps:
         self.deal = new_deal(rules, given.initial_state.dealer, deck)
 
         calls = self._bid()
-        if "x" in self._bidding.calls:  # An unknown trump, so nothing after it can be followed.
-            return
-        hidden = self._prepare()
-        cards = self._play(given.play.tricks)
-        while self.list and self.list[-1].implied:
-            self.list.pop()
+        hidden: list[Step] = []
+        cards: list[Step] = []
+        if "x" not in self._bidding.calls:  # Nothing can be followed past an unknown trump.
+            hidden, cards = self._prepare(), self._play(given.play.tricks)
+        while self.steps and self.steps[-1].implied:
+            self.steps.pop()
         self._annotate(given, calls, hidden, cards)
 
     def _find_trump(self, upcard: str) -> Trump | None:
@@ -98,13 +89,9 @@ class Steps:
         deal = self.deal
         if deal.turn is None:
             raise fault(place, "the deal was already over.")
-        step = Step(place, deal, deal.turn, move, implied=implied)
-        self.list.append(step)
-        if move.verb != "play":
-            move = move.as_others_see_it()
-        elif not is_known(move.cards[0]):
-            move = Move("play", (deal.trick[0][1],))  # A copy of the lead can't take the trick.
-        self.deal = after(deal, move)
+        step = Step(place, deal.phase, deal.turn, move, implied=implied)
+        self.steps.append(step)
+        self.deal = after(deal, move.as_others_see_it())
         return step
 
     def _exchange(self, sender: Seat | None, size: int, receiver: Seat | None = None) -> Cards:
@@ -170,22 +157,29 @@ class Steps:
         return steps
 
     def _play(self, tricks: list[list[str]]) -> list[Step]:
-        steps = []
-        size = 4 - len(self.deal.idle)
+        deal, steps = self.deal, list[Step]()
+        seat, size = deal.turn, 4 - len(deal.idle)
         for number, texts in enumerate(filter(None, tricks), 1):
             place = f"{self.name}, trick {number}"
-            if self.deal.maker is None:
+            if deal.maker is None or seat is None:
                 raise fault(place, "cards are played, but nobody made trump.")
-            if self.deal.trick:
-                raise fault(f"{self.name}, trick {number - 1}", f"it should have {size} cards.")
+            if len(steps) % size:
+                raise fault(steps[-1].place, f"it should have {size} cards.")
             if len(texts) > size:
                 raise fault(place, f"it should have {size} cards.")
             cards = self._cards(texts, place)
             if not is_known(cards[0]):  # Who won can't even be guessed.
                 break
+            if number > 5:
+                raise fault(place, "the deal was already over.")
+            known = []
             for card in cards:
-                steps.append(self._take(place, Move("play", (card,))))
-                steps[-1].trick = cards
+                steps.append(Step(place, "play", seat, Move("play", (card,)), trick=cards))
+                if is_known(card):
+                    known.append((seat, card))
+                seat = next_in_play(seat, deal.idle)
+            seat, _ = trick_winner(RANKINGS[deal.trump], tuple(known))
+        self.steps += steps
         return steps
 
     def _annotate(
@@ -194,13 +188,13 @@ class Steps:
         def attach(notes: Notes, steps: list[Step]) -> None:
             for index, texts in sorted(notes.items()):
                 # An index that is out of range is common, and its note is still worth having.
-                if steps := steps or self.list[-1:]:
+                if steps := steps or self.steps[-1:]:
                     step = steps[min(index, len(steps) - 1)]
                     step.notes += [text for text in texts if text and text != REDEAL_NOTE]
 
         on_calls = dict(given.bidding.call_annotations)
         if hidden and DISCARD_KEY in on_calls:
-            attach({0: on_calls.pop(DISCARD_KEY)}, [s for s in hidden if s in self.list])
+            attach({0: on_calls.pop(DISCARD_KEY)}, [s for s in hidden if s in self.steps])
         attach(on_calls, calls)
         attach(given.play.play_annotations, cards)
         for line in given.alternative_lines:
@@ -210,12 +204,13 @@ class Steps:
 def _tell(line: Line) -> list[str]:
     """An alternative line in words, and then its own annotations."""
     bidding, play = line.bidding, line.play
-    names = {suit: f"{name}s" for suit, name in SUIT_NAMES.items()} | {"n": "no trump"}
+    names: dict[str, str] = {trump: trump_words(trump) for trump in RANKINGS if trump}
     calls = ", ".join(names.get(call, call.lower()) for call in bidding.calls)
     parts = [
         calls + (" alone" if calls and bidding.is_alone else ""),
         f"discard {short_card(bidding.discard)}" if bidding.discard else "",
         *(" ".join(map(short_card, trick)) for trick in play.tricks),
     ]
-    notes = [*bidding.call_annotations.values(), *play.play_annotations.values()]
-    return [f"Another line: {' / '.join(filter(None, parts))}", *(t for ts in notes for t in ts)]
+    notes = [*sorted(bidding.call_annotations.items()), *sorted(play.play_annotations.items())]
+    told = f"Another line: {' / '.join(filter(None, parts))}"
+    return [told, *(text for _, texts in notes for text in texts)]

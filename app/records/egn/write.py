@@ -14,10 +14,9 @@ from app.records.egn.shape import (
     REDEAL_NOTE,
     plain_date,
 )
-from app.records.record import UNKNOWN, DealRecord, Record, known_move
+from app.records.record import UNKNOWN, Record, known_move
 from app.rules.cards import BENNY, SEATS, partner_of
 from app.rules.deal import after, new_deal
-from app.rules.house import Rules
 from app.rules.moves import FACE_DOWN, parse_move
 
 Annotations: TypeAlias = Mapping[tuple[int, int], str]  # By the index of the deal, and of the move.
@@ -31,12 +30,7 @@ _ENDINGS = {
 
 def write_file(record: Record, names: Sequence[str], grades: Annotations | None = None) -> bytes:
     ruleset, unsaid = write_rules(record.rules)
-    deals = [
-        _deal(
-            record.rules, deal, {m: text for (d, m), text in (grades or {}).items() if d == index}
-        )
-        for index, deal in enumerate(record.deals)
-    ]
+    deals = [_deal(record, number, grades or {}) for number in range(len(record.deals))]
     source = record.source
     remarks = [unsaid, source.description if source else _ENDINGS.get(record.ending, "")]
     date = plain_date(source.date if source else record.started_at.isoformat())
@@ -68,8 +62,9 @@ def write_file(record: Record, names: Sequence[str], grades: Annotations | None 
     return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
 
 
-def _deal(rules: Rules, record: DealRecord, grades: Mapping[int, str]) -> dict[str, Any]:
-    deal = new_deal(rules, record.dealer, record.deck)
+def _deal(game: Record, number: int, grades: Annotations) -> dict[str, Any]:
+    record = game.deals[number]
+    deal = new_deal(game.rules, record.dealer, record.deck)
     calls: list[str] = []
     bidding: dict[str, Any] = {"phaseNumber": 0, "type": "EUCHRE_BIDDING", "calls": calls}
     tricks: list[list[str]] = []
@@ -80,8 +75,8 @@ def _deal(rules: Rules, record: DealRecord, grades: Mapping[int, str]) -> dict[s
         seat, move, guessed = decision["seat"], parse_move(decision["move"]), "guessed" in decision
         cards = list(known_move(decision).cards)
         notes = decision.get("notes", [])
-        if index in grades and grades[index] not in notes:
-            notes = [grades[index], *notes]
+        if (grade := grades.get((number, index))) and grade not in notes:
+            notes = [grade, *notes]
         phase, key = bidding, DISCARD_KEY
         match deal.phase, move.verb:
             case "play", _:
