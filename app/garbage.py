@@ -11,7 +11,9 @@ import time
 from itertools import count
 
 EVERY = 0.25  # Seconds.
-GROWTH = 1.3  # Of the whole heap, before old objects are looked through as well.
+# Of the whole heap, before old objects are looked through too. At 10,000 sockets that takes half a
+# second, so it is only a safety net: sockets and rooms leave no cycles behind.
+GROWTH = 2
 
 
 def collect_by_the_clock() -> None:

@@ -65,7 +65,7 @@ class Server:
 
         async def replan():
             for room in self.site.rooms.open_rooms.values():
-                room.timekeeper.plan()
+                room.timekeeper.plan(room)
 
         self.run(replan())
 

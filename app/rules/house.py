@@ -120,10 +120,10 @@ _CLASHES: dict[str, Callable[["Rules"], object]] = {
     "{benny} clashes with {no_trump}: the joker is always a trump.": (
         lambda rules: rules.benny and rules.no_trump
     ),
-    "{farmers_hand}, as a swap (go_under), clashes with {benny}: the kitty is too big.": (
+    "{farmers_hand}, as a swap, clashes with {benny}: the kitty is too big.": (
         lambda rules: rules.farmers_hand == "go_under" and rules.benny
     ),
-    "{farmers_hand}, as a swap (go_under), needs 24 {deck}.": (
+    "{farmers_hand}, as a swap, clashes with over 24 {deck}: the kitty is too big.": (
         lambda rules: rules.farmers_hand == "go_under" and rules.deck > 24
     ),
     "{deals} clashes with {win_by_two}: a game of fixed length can't go on.": (

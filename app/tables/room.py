@@ -43,7 +43,7 @@ class Room:
         self.audience = Audience()
         self.away: dict[str, float] = {}  # Since when each absent player has been missed.
         self.attended = False  # Whether anyone with a seat is here.
-        self.timekeeper = Timekeeper(self)
+        self.timekeeper = Timekeeper()
         self.held: dict[Viewer, Decide] = {}  # Moves that were made while play was paused.
         self.users = 0
         self.loaded = False
@@ -119,7 +119,7 @@ class Room:
         self.attended = len(self.away) < len(holders)
         scene = scene_view(table, self.code, self.people, self.away, paused=self.services.paused)
         self.audience.show(table, action_view(table, self.away), scene)
-        self.timekeeper.plan()
+        self.timekeeper.plan(self)
 
     async def look_around(self) -> None:
         """Read again all that is not in the log: presence, names and chat."""
@@ -187,7 +187,7 @@ class Room:
         if quiet:
             seats = seats_affected(before.require_game().game.deal, table.require_game().game.deal)
             self.audience.show_move(table, action_view(table, self.away), seats)
-            self.timekeeper.plan_turn()
+            self.timekeeper.plan_turn(self)
         else:
             self.refresh()
 

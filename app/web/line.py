@@ -195,6 +195,9 @@ class Inbox:
         line.read_on()
         line.tasks.discard(self._task)
         self._task = None
+        if line.disconnected:  # Or these would wait in a cycle for a rare, full collection.
+            line.conn.parser.close()
+            del self._line, self._listener
 
 
 def line_of(socket: WebSocket) -> SocketLine:
