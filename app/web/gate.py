@@ -16,7 +16,7 @@ from app.web.site import Site
 
 # Sockets that are let in at a time. When thousands come back at once, the rest wait their turn,
 # and those that are in already can play.
-ARRIVING = 64
+ARRIVING = 256
 HEADERS = {
     "content-security-policy": (
         "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
