@@ -1,10 +1,10 @@
 """What one game adds to each of its players' history and statistics."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, TypeAlias
 
-from app.records.record import Chooser, DealRecord, Record, Summary
+from app.records.record import Chooser, DealRecord, Decision, Record, Summary
 from app.rules.cards import SEATS, Seat, team_of
 from app.rules.deal import Deal
 from app.rules.scoring import result
@@ -41,18 +41,23 @@ def tally(record: Record, deals: Sequence[Deal]) -> dict[str, Counter[str]]:
         counts[player].update(
             games=int(how != "unfinished"), wins=int(how == "won"), ties=int(how == "tied")
         )
+    # A loner's partner may make no move in a deal, which then goes with the seat's nearest move.
+    nearest = {move["seat"]: move for deal in record.deals[::-1] for move in deal.moves[::-1]}
     for recorded, deal in zip(record.deals, deals, strict=True):
+        nearest |= {move["seat"]: move for move in recorded.moves}
         if deal.phase == "over":
-            for who, count in _counts(recorded, deal):
+            for who, count in _counts(recorded, deal, nearest.values()):
                 if who in counts:
                     counts[who][count] += 1
     return counts
 
 
-def _counts(recorded: DealRecord, deal: Deal) -> Iterator[tuple[str | None, str]]:
+def _counts(
+    recorded: DealRecord, deal: Deal, nearest: Iterable[Decision]
+) -> Iterator[tuple[str | None, str]]:
     outcome, points, _ = result(deal)
     made = deal.maker is not None and points[team_of(deal.maker)] > 0
-    own = [decision for decision in recorded.moves if decision["by"] in OWN_CHOICE]
+    own = [decision for decision in (*recorded.moves, *nearest) if decision["by"] in OWN_CHOICE]
     for player, seat in {decision["player"]: decision["seat"] for decision in own}.items():
         yield player, "deals"
         if deal.maker is not None and team_of(seat) != team_of(deal.maker):

@@ -14,7 +14,7 @@ from app.records.record import SeatRecord, final_deals
 from app.records.statistics import statistics
 from app.records.stored import Stored
 from app.refusal import Refusal
-from tests.notation import game_of, then
+from tests.notation import game_of, rules, then
 from tests.records.played import NAMES, played, record_of
 
 FOUR = ("ann", "bob", "cy", "di")
@@ -95,6 +95,16 @@ def test_a_call_is_counted_by_its_seat_and_round(db):
     assert (bob.loners, bob.loners_made, bob.lone_marches, bob.marches) == (1, 1, 1, 0)
     assert (cy.deals, cy.defences, cy.euchres, cy.calls) == (1, 1, 0, 0)
     assert bob.games == 0  # It was called off.
+
+
+def test_a_deal_counts_for_a_partner_who_sat_it_out_without_a_word(db):
+    def silent(record):
+        return any(len({move["seat"] for move in deal.moves}) < 4 for deal in record.deals)
+
+    record = next(filter(silent, (played(n, house=rules("standard")) for n in range(20))))
+    save(db, record)
+    deals = {statistics(db, id, own=True).with_people.deals for id in FOUR}
+    assert deals == {len(record.deals)}
 
 
 @pytest.mark.parametrize(("by", "calls"), [("stand_in", 0), ("timeout", 0), ("hint", 1)])
