@@ -8,15 +8,11 @@ python -m bench.archive jobs sqlite:///large.db
 
 import argparse
 import json
-import os
 import statistics
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 import httpx
@@ -27,6 +23,7 @@ from app.db.migrate import migrate
 from app.players.identity import open_session
 from app.records.egn.read import MAX_BYTES
 from bench.archive_fill import BOSS, HERO, HOME_TABLE, OLD_FRIEND, RIVAL, SPOUSE, fill
+from bench.process import Process
 
 ROUTES = {
     "history page": "/games",
@@ -64,17 +61,11 @@ def serving(url: str) -> Iterator[Served]:
     """The hero's client, of a server of its own."""
     with closing(Database(url)) as database, database.writer.begin() as db:
         token = open_session(db, HERO)
-    command = (Path(sys.executable).with_name("euchre"), "serve", "--port", "0")
-    settings = os.environ | {"EUCHRE_DATABASE_URL": url, "EUCHRE_RATE_LIMITS": "false"}
-    with subprocess.Popen(command, env=settings, stdout=subprocess.PIPE, text=True) as server:
-        assert server.stdout
-        try:
-            address = next(w for line in server.stdout for w in line.split() if "http://" in w)
-            headers = {"authorization": f"Bearer {token}"}
-            with httpx.Client(base_url=address, headers=headers, timeout=900, trust_env=False) as c:
-                yield Served(c, psutil.Process(server.pid))
-        finally:
-            server.terminate()
+    with Process(url, rate_limits="false") as server:
+        headers = {"authorization": f"Bearer {token}"}
+        address = server.wait_until_ready().url
+        with httpx.Client(base_url=address, headers=headers, timeout=900, trust_env=False) as http:
+            yield Served(http, psutil.Process(server.pid))
 
 
 def seconds(client: httpx.Client, path: str) -> float:

@@ -5,6 +5,7 @@
     python -m bench.load spectators  200 spectators at one table
     python -m bench.load lobby       1,000 people watching the lobby
     python -m bench.load reconnect   10,000 sockets that all drop, and come back at once
+    python -m bench.load flood       200 tables, beside 20 sockets that send far too much
 
 `--size` changes that number, `--postgres 2` runs two processes on a throwaway PostgreSQL, and
 `--seconds 1200` makes a long run. Each line of progress shows the servers' memory. Linux only.
@@ -34,7 +35,14 @@ from bench.postgres import Postgres
 from bench.process import Process
 
 T = TypeVar("T")
-SIZES = {"tables": 2500, "bots": 500, "spectators": 200, "lobby": 1000, "reconnect": 10_000}
+SIZES = {
+    "tables": 2500,
+    "bots": 500,
+    "spectators": 200,
+    "lobby": 1000,
+    "reconnect": 10_000,
+    "flood": 200,
+}
 AT_ONCE = 16  # Tables that are being set up.
 
 
@@ -85,6 +93,19 @@ class Load:
 
     async def reconnect(self, size: int) -> None:
         await self.tables(size // 4)
+
+    async def flood(self, size: int) -> None:
+        """For every ten tables, a socket at one of them pings 1,000 times a second."""
+
+        def pester(flooder: Socket) -> None:
+            for _ in range(50):
+                flooder.send("ping")
+            asyncio.get_running_loop().call_later(0.05, pester, flooder)
+
+        await self.tables(size)
+        for victim in self.sockets[::40]:
+            path = f"/ws/tables/{victim.view['code']}"
+            pester(self._socket(path, Person.known_by(None), lambda _: None))
 
     async def lobby(self, size: int) -> None:
         """A table for every ten watchers is in play, and one more is renamed twice a second."""

@@ -22,6 +22,7 @@ class Process:
 
     def __init__(self, database_url: str, **settings: str) -> None:
         self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
         self.metrics_token = secrets.token_hex()
         self.log: list[str] = []  # Of all its lives.
         settings |= {"database_url": database_url, "metrics_token": self.metrics_token}

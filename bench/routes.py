@@ -11,10 +11,12 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 import httpx
 from sqlalchemy import Connection, func, insert, literal, select, update
@@ -24,7 +26,10 @@ from app.db.database import Database
 from app.db.migrate import migrate
 from app.db.record_schema import games
 from app.db.schema import log, members, players, tables
+from app.records.egn.write import write_file
+from app.records.sample import sample_game
 from app.rules.house import PRESETS
+from app.rules.shuffle import seed_hash
 from app.tables.opening import new_setup, open_table
 from bench.process import Process
 
@@ -62,7 +67,7 @@ def median_ms(job: Callable[[], object], rounds: int) -> float:
 
 def start_up(url: str) -> None:
     with Process(url) as server:
-        httpx.get(f"http://127.0.0.1:{server.wait_until_ready().port}/healthz", trust_env=False)
+        httpx.get(f"{server.wait_until_ready().url}/healthz", trust_env=False)
 
 
 def command(url: str, *words: str) -> None:
@@ -108,9 +113,29 @@ def time_routes(url: str, database: Database, port: int, rounds: int) -> dict[st
     }
     with closing(http):
         figures |= {name: median_ms(job, rounds) for name, job in jobs.items()}
-    for words in (["--help"], ["admin", "reports"], ["admin", "unban", me]):
-        figures[" ".join(["euchre", *words[:2]])] = median_ms(partial(command, url, *words), 3)
-    return figures
+    return figures | time_commands(url, me)
+
+
+def time_commands(url: str, player: str) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        egn, record, backup = (Path(folder, name) for name in ("a.egn", "a.json", "backup.db"))
+        game = sample_game()
+        egn.write_bytes(write_file(game, "NESW"))
+        record.write_text(game.model_dump_json())
+        commands = {
+            "--help": [],
+            "admin reports": [],
+            "admin unban": [player],
+            "import": [str(egn), "--player", player],
+            "verify": [str(record), seed_hash(game.seed or "")],
+        }
+        figures = {
+            f"euchre {name}": median_ms(partial(command, url, *name.split(), *rest), 3)
+            for name, rest in commands.items()
+        }
+        figures["euchre backup"] = median_ms(partial(command, url, "backup", str(backup)), 1)
+        restore = partial(command, f"sqlite:///{folder}/restored.db", "restore", str(backup))
+        return figures | {"euchre restore": median_ms(restore, 1)}
 
 
 def measure(url: str, rounds: int) -> dict[str, float]:
