@@ -19,11 +19,11 @@ GROWTH = 2
 def collect_by_the_clock() -> None:
     gc.disable()
     gc.freeze()  # What is loaded by now stays, so no collection need look through it.
-    threading.Thread(target=_keep_collecting, name="garbage", daemon=True).start()
+    size = sys.getallocatedblocks()
+    threading.Thread(target=_keep_collecting, args=[size], name="garbage", daemon=True).start()
 
 
-def _keep_collecting() -> None:
-    least = sys.getallocatedblocks()
+def _keep_collecting(least: int) -> None:
     for turn in count():
         time.sleep(EVERY)
         gc.collect(1)

@@ -67,11 +67,11 @@ def open_database(settings: "Settings") -> Iterator["Database"]:
 
 
 def find_player(db: "Connection", who: str) -> "Player":
-    from app.players import accounts, identity
+    from app.players import accounts
 
     # An id comes first, or a username that spelt somebody's id could take their ban.
     wanted = accounts.fold_username(who)
-    if player := identity.current_ids(db, [wanted]).get(wanted):
-        return identity.look_up(db, [player])[player]
+    if player := accounts.find_player(db, wanted):
+        return player
     account = accounts.find_account(db, wanted)
     return account.player if account else fail(f"There is no player {who!r}.")

@@ -10,6 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 from sqlalchemy import (
     URL,
     Connection,
+    Dialect,
     Engine,
     PoolProxiedConnection,
     Table,
@@ -109,9 +110,9 @@ def cause_of(error: Exception) -> str:
     return " ".join(str(cause).split())
 
 
-def upsert(db: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+def upsert(dialect: Dialect, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that takes ON CONFLICT, which both databases spell alike."""
-    return sqlite.insert(table) if db.dialect.name == "sqlite" else postgresql.insert(table)
+    return sqlite.insert(table) if dialect.name == "sqlite" else postgresql.insert(table)
 
 
 def _engine(url: URL, connections: int, **options: str) -> Engine:

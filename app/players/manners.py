@@ -42,7 +42,7 @@ def relate(db: Connection, player: str, other: str, kind: Kind | None) -> None:
 
 def _add_relation(db: Connection, player: str, other: str, kind: Kind) -> None:
     """Where there is one already, a block wins over a mute."""
-    new = upsert(db, relations).values(player=player, other=other, kind=kind)
+    new = upsert(db.dialect, relations).values(player=player, other=other, kind=kind)
     is_mute = relations.c.kind == "mute"
     db.execute(
         new.on_conflict_do_update(

@@ -111,7 +111,7 @@ def _enqueue(db: Connection, game: str) -> int:
     if ahead >= MAX_QUEUE:
         raise Refusal("busy", "Many reviews are waiting. Please try again in a few minutes.")
     row = {"game": game, "asked_at": now, "claimed_until": 0, "attempts": 0, "progress": 0}
-    db.execute(upsert(db, reviews).on_conflict_do_nothing(), row)
+    db.execute(upsert(db.dialect, reviews).on_conflict_do_nothing(), row)
     return ahead
 
 

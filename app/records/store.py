@@ -2,12 +2,22 @@
 
 import time
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Insert, Table, delete, insert, select, update
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Dialect,
+    Insert,
+    Table,
+    delete,
+    insert,
+    select,
+    update,
+)
 
+from app.db.database import upsert
 from app.db.record_schema import COUNTS, company, games, grades, reviews, shelves, totals
 from app.db.schema import players
 from app.records.record import Record, Summary, as_known, final_deals, follow_merges
@@ -95,13 +105,13 @@ def _file(db: Connection, record: Record, deals: Sequence[Deal], sign: int = 1) 
 
 def _add(db: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
     if rows:
-        db.execute(_adding(db.dialect.name, table), rows)
+        db.execute(_adding(db.dialect, table), rows)
 
 
-@cache
-def _adding(dialect: str, table: Table) -> Insert:
+@lru_cache
+def _adding(dialect: Dialect, table: Table) -> Insert:
     """An INSERT that adds its counts to those of a row that is already there."""
-    new = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    new = upsert(dialect, table)
     counts = {c.name: c + new.excluded[c.name] for c in table.c if not c.primary_key}
     return new.on_conflict_do_update(index_elements=list(table.primary_key), set_=counts)
 

@@ -33,8 +33,10 @@ class Game(Value):
         return (*self.past, self.deal)
 
 
-def new_game(rules: Rules, dealer: Seat, deck: Cards, score: Score = (0, 0)) -> Game:
-    return Game(new_deal(rules, dealer, deck), score=score)
+def new_game(
+    rules: Rules, dealer: Seat, deck: Cards, score: Score = (0, 0), deals_played: int = 0
+) -> Game:
+    return Game(new_deal(rules, dealer, deck), score=score, deals_played=deals_played)
 
 
 def play(game: Game, move: Move) -> Game:

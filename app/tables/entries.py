@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import Field, TypeAdapter
+from msgspec import json
+from pydantic import BaseModel, Field, TypeAdapter
 
 from app.records.record import Chooser, Ending
 from app.rules.cards import Cards, Seat, Team
@@ -32,6 +33,7 @@ class Started:
     deck: Cards
     at: float
     score: Score = (0, 0)  # A practice deal begins in the middle of a game,
+    deals_played: int = 0
     opening: tuple[str, ...] = ()  # and after some moves.
     kind: Literal["started"] = "started"
 
@@ -97,10 +99,11 @@ class Closed:
 
 Entry: TypeAlias = Moved | Arranged | Started | Undone | Hinted | Asked | Ended | Resumed | Closed
 _ENTRY: TypeAdapter[Entry] = TypeAdapter(Annotated[Entry, Field(discriminator="kind")])
+_ENCODER = json.Encoder(enc_hook=BaseModel.model_dump)
 
 
 def encode(entry: Entry) -> str:
-    return _ENTRY.serializer.to_json(entry).decode()
+    return _ENCODER.encode(entry).decode()
 
 
 def decode(text: str) -> Entry:

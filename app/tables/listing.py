@@ -1,6 +1,5 @@
 """The row that sums a table up, for the lobby, the home page, quick match and the sweep."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pydantic import TypeAdapter
@@ -103,12 +102,18 @@ def public_tables(db: Connection, after: Cursor | None) -> tuple[list[Listing], 
         query = query.where(tuple_(*order) < after)
     rows = db.execute(query.order_by(*(c.desc() for c in order)).limit(PAGE + 1)).all()
     last = rows[PAGE - 1] if len(rows) > PAGE else None
-    shown = _shown(db, ((row.code, row.listing) for row in rows[:PAGE]))
+    shown = _shown(db, {row.code: read_summary(row.listing) for row in rows[:PAGE]})
     return shown, (last.lobby_rank, last.opened_at) if last else None
 
 
 def tables_of(db: Connection, player: str) -> list[Listing]:
     """This player's tables, those with a game waiting first."""
+    shown = _shown(db, summaries_of(db, player))
+    return sorted(shown, key=lambda table: table["status"] != "playing")
+
+
+def summaries_of(db: Connection, player: str) -> dict[str, Summary]:
+    """The tables that this player has a reason to go back to, the latest first."""
     query = (
         select(tables.c.code, tables.c.listing)
         .join(members, members.c.code == tables.c.code)
@@ -116,8 +121,7 @@ def tables_of(db: Connection, player: str) -> list[Listing]:
         .order_by(members.c.keen.desc())
         .limit(PAGE)
     )
-    shown = _shown(db, ((row.code, row.listing) for row in db.execute(query).all()))
-    return sorted(shown, key=lambda table: table["status"] != "playing")
+    return {code: read_summary(text) for code, text in db.execute(query).all()}
 
 
 def codes_of(db: Connection, player: str) -> list[str]:
@@ -131,8 +135,7 @@ def summary_of(db: Connection, code: str) -> Summary | None:
     return summary if summary and not summary.closed else None
 
 
-def _shown(db: Connection, rows: Iterable[tuple[str, str]]) -> list[Listing]:
-    summaries = {code: read_summary(text) for code, text in rows}
+def _shown(db: Connection, summaries: dict[str, Summary]) -> list[Listing]:
     places = [place for summary in summaries.values() for place in summary.seats if place]
     people = identity.look_up(db, {place.holder for place in places if place.holder})
     return [

@@ -25,7 +25,7 @@ class Lobby:
         self._newcomers.add(line)
         if self.watchers:  # Then the view is being kept up to date.
             self._welcome()
-        else:
+        elif len(self._newcomers) == 1:
             self._services.tasks.spawn(self._refresh())
 
     def leave(self, line: Line) -> None:

@@ -49,7 +49,8 @@ def open_practice(db: Connection, player: str, seat: Seat, game: Game) -> str:
     """A private table at which to play on from this position, against bots, for this deal only."""
     setup = new_setup(game.rules, player, seat).but(practice=True, name="Practice")
     started = _against(setup, STAND_IN)
-    started.dealer, started.deck, started.score = game.deal.dealer, game.deal.deck, game.score
+    started.dealer, started.deck = game.deal.dealer, game.deal.deck
+    started.score, started.deals_played = game.score, game.deals_played
     started.opening = tuple(str(move) for _, move in game.deal.moves)
     return _open(db, started)
 
@@ -62,7 +63,7 @@ def _against(setup: Setup, bots: Level) -> Started:
 def _open(db: Connection, entry: Entry) -> str:
     table, now = begin(entry), time.time()
     values = listing.row(table, now) | {"load_from": 0, "opened_at": table.setup.opened_at}
-    unless_taken = upsert(db, tables).on_conflict_do_nothing().returning(tables.c.code)
+    unless_taken = upsert(db.dialect, tables).on_conflict_do_nothing().returning(tables.c.code)
     code: str | None = None
     while code is None:
         wanted = "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))

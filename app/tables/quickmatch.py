@@ -16,7 +16,7 @@ from app.db.database import upsert
 from app.db.schema import queues, tables
 from app.players import identity, manners, ratings
 from app.refusal import Refusal, forbidden
-from app.rules.house import PRESETS
+from app.rules.house import PRESETS, preset_of
 from app.tables import listing, seating
 from app.tables.decide import arranged, seated
 from app.tables.entries import Arranged, Entry
@@ -109,18 +109,19 @@ def _vet(db: Connection, party: list[str]) -> set[str]:
 def _look(db: Connection, seek: Seek) -> tuple[str | None, int, list[str]]:
     """A table that the party is at already, the preset's counter, and tables with room."""
     opened = db.scalar(select(queues.c.opened).where(queues.c.preset == seek.preset)) or 0
-    for table in listing.tables_of(db, seek.party[0]):
-        here = listing.summary_of(db, table["code"]) if table["quick"] else None
-        holders = {place.holder for place in here.seats if place} if here else set()
-        if table["preset"] == seek.preset and holders >= set(seek.party):
-            return table["code"], opened, []
+    for code, table in listing.summaries_of(db, seek.party[0]).items():
+        holders = {place.holder for place in table.seats if place}
+        if table.quick and preset_of(table.rules) == seek.preset and holders >= set(seek.party):
+            return code, opened, []
     query = select(tables.c.code).where(tables.c.seeking == seek.preset)
     query = query.order_by(tables.c.lobby_rank.desc().nulls_last(), tables.c.opened_at)
     return None, opened, list(db.scalars(query.limit(CANDIDATES)))
 
 
 def _open(db: Connection, seek: Seek, opened: int) -> str | None:
-    db.execute(upsert(db, queues).on_conflict_do_nothing(), {"preset": seek.preset, "opened": 0})
+    db.execute(
+        upsert(db.dialect, queues).on_conflict_do_nothing(), {"preset": seek.preset, "opened": 0}
+    )
     unchanged = (queues.c.preset == seek.preset, queues.c.opened == opened)
     if not db.execute(update(queues).where(*unchanged).values(opened=opened + 1)).rowcount:
         return None

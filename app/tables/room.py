@@ -68,7 +68,8 @@ class Room:
         admit(self.table, viewer.player)
         if player:
             self.people[player.id] = player
-        self.refresh(arriving=viewer.player)
+        if viewer.player in _named(self.table):  # A spectator changes nothing for the others.
+            self.refresh(arriving=viewer.player)
         self.audience.welcome(viewer, self.table, self.services.release)
         self.conversation.recap(viewer)
         self.services.set_present(self.code, viewer.player or "", present=True)

@@ -92,7 +92,9 @@ def apply(table: Table, entry: Entry) -> Table:
         case Arranged():
             return _arranged(table, entry.setup)
         case Started():
-            game = new_game(entry.setup.rules, entry.dealer, entry.deck, entry.score)
+            game = new_game(
+                entry.setup.rules, entry.dealer, entry.deck, entry.score, entry.deals_played
+            )
             game = reduce(play, map(parse_move, entry.opening), game)
             table = Table(
                 entry.setup, {}, "playing", entry.step, entry.at, Match(entry, game, {}, {})

@@ -1,6 +1,8 @@
 """The server seldom looks through old objects for cycles, so what lives long must leave none."""
 
 import gc
+import subprocess
+import sys
 import weakref
 
 import pytest
@@ -27,3 +29,21 @@ def test_a_room_and_its_sockets_are_freed_as_the_last_player_leaves(server, no_c
     else:
         ann.ws.close_socket()
     eventually(lambda: not any(each() for each in remains))
+
+
+@pytest.mark.parametrize("age", ["pass", "gc.collect()"], ids=["young", "old"])
+def test_a_cycle_is_collected_all_the_same(age):
+    script = f"""
+import gc, threading, weakref
+from app import garbage
+garbage.EVERY = 0.001
+garbage.collect_by_the_clock()
+freed, knot = threading.Event(), lambda: None
+knot.me = knot
+weakref.finalize(knot, freed.set)
+{age}
+del knot
+growth = [[] for _ in range(1_000_000)]
+assert freed.wait(60)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -3,7 +3,7 @@
 from functools import reduce
 from pathlib import Path
 
-from app.tables.entries import Started, decode
+from app.tables.entries import Started, decode, encode
 from app.tables.state import apply, begin
 
 LOG = [
@@ -27,6 +27,10 @@ def test_a_half_played_game_replays_to_the_same_card():
     assert (deal.trump, deal.maker, deal.turn) == ("h", 1, 1)
     assert deal.hands[0] == ("Jd", "Qh", "Th", "Kd", "9s")
     assert sorted(table.setup.tally.values()) == [(1, 0), (1, 0), (1, 1), (1, 1)]
+
+
+def test_every_entry_reads_back_as_it_was_written():
+    assert [decode(encode(entry)) for entry in LOG] == LOG
 
 
 def test_a_table_loads_alike_from_its_latest_start():

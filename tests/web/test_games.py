@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 
 import pytest
@@ -170,7 +171,7 @@ def test_nothing_shows_a_card_that_an_import_made_up(server, moves):
     unnamed = [set(record.rules.pack) - cards for cards in named]
     for frame, view in zip(replay["frames"], views_of(replay), strict=True):
         text = json.dumps([frame["made"], view])
-        assert not [card for card in unnamed[frame["deal"]] if f'{card}"' in text]
+        assert not [card for card in unnamed[frame["deal"]] if re.search(rf'\b{card}"', text)]
     for deal, cards in zip(shown["deals"], unnamed, strict=True):
         assert not [card for card in cards if f'{card}"' in json.dumps(deal)]
     assert moves or "discard Xx" in json.dumps(shown)
