@@ -1,9 +1,7 @@
 """The connection to SQLite or PostgreSQL, and the threads that keep it off the event loop."""
 
-import asyncio
 import sqlite3
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
@@ -20,6 +18,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
+
+from app.db.threads import Threads
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -48,8 +48,8 @@ class Database:
             # Taking the lock first means that what a transaction has read is still true.
             event.listen(self.writer, "begin", lambda db: db.exec_driver_sql("BEGIN IMMEDIATE"))
         self._direct: PoolProxiedConnection | None = None
-        self._reading = ThreadPoolExecutor(READERS, "read")
-        self._writing = ThreadPoolExecutor(writers, "write")
+        self._reading = Threads(READERS, "read")
+        self._writing = Threads(writers, "write")
 
     @property
     def whereabouts(self) -> str:
@@ -63,7 +63,7 @@ class Database:
             with self.reader.connect() as db:
                 return query(db, *args, **kwargs)
 
-        return await asyncio.get_running_loop().run_in_executor(self._reading, run)
+        return await self._reading.run(run)
 
     async def write(
         self, change: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -74,7 +74,7 @@ class Database:
             with self.writer.begin() as db:
                 return change(db, *args, **kwargs)
 
-        return await asyncio.get_running_loop().run_in_executor(self._writing, run)
+        return await self._writing.run(run)
 
     async def write_directly(self, sql: str, values: tuple[object, ...]) -> list[tuple[Any, ...]]:
         """Run one statement as a transaction of its own, for one caller at a time.
@@ -94,11 +94,11 @@ class Database:
                 direct.invalidate()
                 raise
 
-        return await asyncio.get_running_loop().run_in_executor(self._writing, run)
+        return await self._writing.run(run)
 
     def close(self) -> None:
         for threads in (self._reading, self._writing):
-            threads.shutdown(wait=False, cancel_futures=True)
+            threads.close()
         self._direct = None
         self.reader.dispose()
         self.writer.dispose()

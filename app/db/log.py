@@ -47,11 +47,13 @@ class LogWriter:
         return won
 
     async def _drain(self) -> None:
+        company = 0  # Even a busy server has a lone append now and then.
         while self._waiting:
             batch, self._waiting = self._waiting[:BATCH], self._waiting[BATCH:]
             began = time.monotonic()
             await self._commit(batch)
-            if len(batch) + len(self._waiting) > 1:
+            before, company = company, len(batch) + len(self._waiting)
+            if max(before, company) > 1:
                 await asyncio.sleep(began + SPACING - time.monotonic())
         self._writing = False
 

@@ -7,7 +7,7 @@ from app.records.record import Chooser
 from app.refusal import Refusal, forbidden
 from app.rules.game import needs_another_deal
 from app.rules.legal import legal_moves, why_not
-from app.rules.moves import MalformedMove, Move, parse_move
+from app.rules.moves import MalformedMove, Move, parse_move, spell
 from app.rules.shuffle import first_dealer, shuffle
 from app.tables.entries import Hinted, Moved, Started
 from app.tables.setup import Setup
@@ -58,7 +58,7 @@ def moved(table: Table, move: Move, by: Chooser, now: float) -> Moved:
     deck = None
     if needs_another_deal(game, move) and not table.setup.practice:
         deck = shuffle(match.start.seed, game.number + 1, game.rules.pack)
-    return Moved(str(move), by, now, deck)
+    return Moved(spell(move), by, now, deck)
 
 
 def has_coach(table: Table) -> bool:

@@ -1,4 +1,4 @@
-"""uvicorn's WebSocket connection, changed in two ways to suit thousands of quiet sockets.
+"""uvicorn's WebSocket connection, changed to suit thousands of quiet sockets.
 
 ASGI's `send` waits, with no timeout, for a client that has stopped reading, and its `close` does
 too. Here the transport's buffer is the socket's bounded queue and the event loop is its writer.
@@ -17,7 +17,7 @@ from starlette.websockets import WebSocket
 from uvicorn._types import ASGIReceiveEvent
 from uvicorn.protocols.utils import ClientDisconnected
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import Frame, Opcode
+from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request
 from websockets.protocol import State
 
@@ -30,6 +30,7 @@ PIECE_BYTES = 1024
 CLOSE_CODES = {"signed_out": 4401, "forbidden": 4403, "not_found": 4404}
 TRY_AGAIN_LATER = 1013
 _OPEN = State.OPEN  # Looking an enum's member up is slow, and this is done for every frame.
+_WHOLE_TEXT = 0x81
 Listener = Callable[[bytes], Awaitable[None]]
 
 
@@ -39,12 +40,17 @@ def _header(length: int) -> bytes:
     return Frame(Opcode.TEXT, bytes(length)).serialize(mask=False)[:-length]
 
 
+def _is_one_short_frame(data: bytes) -> bool:
+    """By RFC 6455: a final frame, masked, whose length is in its second byte and fills the read."""
+    return 6 <= len(data) < 132 and data[0] >= 0x80 and data[1] == 0x80 + len(data) - 6
+
+
 class SocketLine(WebSocketsSansIOProtocol):
     # What every move touches. With more than 30 attributes left, each socket would need a dict.
     __slots__ = (
         *("_unsent", "intake", "close_sent", "conn", "curr_msg_data_type", "frames"),
         *("handshake_initiated", "loop", "queue", "read_paused", "tasks", "transport"),
-        *("request", "response", "scope"),
+        *("_in_step", "request", "response", "scope"),
     )
 
     def __init__(self, **options: Any) -> None:
@@ -52,6 +58,9 @@ class SocketLine(WebSocketsSansIOProtocol):
         # Pings and fragments never reach the app, so only a limit on bytes stops a flood of them.
         self.intake: Allowance | None = None
         self._unsent = b""
+        # A move is one short frame, and the library's parser takes 7% of a move's CPU. So
+        # such frames go round it, until a read of any other shape may have left it part-way.
+        self._in_step = False
 
     def hand_over(self, listener: Listener, parting: AsyncExitStack) -> None:
         """From now on `listener` gets each message in turn, and `parting` closes after the last."""
@@ -89,6 +98,7 @@ class SocketLine(WebSocketsSansIOProtocol):
         super().handle_connect(event)
         if not self.close_sent:
             self.scope["extensions"]["line"] = {"line": self}
+            self._in_step = True
 
     async def run_asgi(self) -> None:
         try:
@@ -102,6 +112,11 @@ class SocketLine(WebSocketsSansIOProtocol):
         del self.scope, self.request, self.response
 
     def data_received(self, data: bytes) -> None:
+        self._in_step = self._in_step and _is_one_short_frame(data)
+        if self._in_step and data[0] == _WHOLE_TEXT:
+            if self._affords(len(data)):
+                self._deliver(apply_mask(data[6:], data[2:6]))
+            return
         # One read can hold 40,000 tiny frames, and no other table moves while they are parsed.
         for start in range(0, len(data), PIECE_BYTES):
             piece = data[start : start + PIECE_BYTES]
@@ -117,14 +132,8 @@ class SocketLine(WebSocketsSansIOProtocol):
             super().handle_events()
 
     def send_receive_event_to_app(self) -> None:
-        """uvicorn stops reading after every message, at two system calls. We stop when behind."""
         message, self.frames = b"".join(self.frames), []
-        if self.close_sent:
-            return
-        if not self.queue.empty() and not self.read_paused:
-            self.read_paused = True
-            self.transport.pause_reading()
-        self.queue.put_nowait({"type": "websocket.receive", "bytes": message})
+        self._deliver(message)
 
     def handle_ping(self) -> None:
         self._flush()
@@ -132,6 +141,15 @@ class SocketLine(WebSocketsSansIOProtocol):
     def keepalive_timeout(self) -> None:
         super().keepalive_timeout()
         self.transport.abort()  # A plain close would wait for a dead peer to read.
+
+    def _deliver(self, message: bytes) -> None:
+        """uvicorn stops reading after every message, at two system calls. We stop when behind."""
+        if self.close_sent:
+            return
+        if not self.queue.empty() and not self.read_paused:
+            self.read_paused = True
+            self.transport.pause_reading()
+        self.queue.put_nowait({"type": "websocket.receive", "bytes": message})
 
     def _affords(self, size: int) -> bool:
         if self.intake is None or self.intake.take(size):
