@@ -7,9 +7,10 @@ a busy event loop. And a trip to the database's threads costs more than a small 
 import asyncio
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from itertools import islice
+from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
-from sqlalchemy import Connection, Dialect, Select, Text, func, select
+from sqlalchemy import Connection, Dialect, Select, Table, Text, func, select
 
 from app.db.database import Database
 from app.tasks import Debounced, Tasks
@@ -33,6 +34,15 @@ def with_values(
     marks = ", ".join(["?" if dialect.paramstyle == "qmark" else "%s"] * len(rows[0]))
     values = ", ".join([f"({marks})"] * len(rows))
     return sql.format(f"VALUES {values}"), tuple([value for row in rows for value in row])
+
+
+def insert_rows(
+    db: Connection, table: Table, rows: Collection[Mapping[str, object]], on_conflict: str = ""
+) -> None:
+    names = table.c.keys()
+    sql = f"INSERT INTO {table.name} ({', '.join(names)}) {{}} {on_conflict}"
+    for batch in batches(rows):
+        db.exec_driver_sql(*with_values(db.dialect, sql, list(map(itemgetter(*names), batch))))
 
 
 def packed(query: Select[*tuple[Any, ...]]) -> Select[str]:

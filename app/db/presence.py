@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, text, update
 
-from app.db.bulk import batches, packed, unpack, with_values
+from app.db.bulk import batches, insert_rows, packed, unpack, with_values
 from app.db.schema import chat, log, presence, processes
 
 EXPIRY = 8  # Seconds without a heartbeat before a process's people count as away.
@@ -21,7 +21,6 @@ class Head(NamedTuple):
     elsewhere: set[str]
 
 
-_ARRIVE = "INSERT INTO presence (process, code, player) {} ON CONFLICT DO NOTHING"
 _LEAVE = "DELETE FROM presence WHERE (process, code, player) IN (SELECT * FROM ({}) AS gone)"
 
 
@@ -31,9 +30,10 @@ def renew(db: Connection, process: str, here: set[Seen], changed: set[Seen]) -> 
     if not db.execute(update(processes).where(processes.c.id == process), beat).rowcount:
         db.execute(insert(processes), beat | {"id": process})
         changed = changed | here  # It is new, or was silent for so long that its rows were swept.
-    for sql, pairs in ((_LEAVE, changed - here), (_ARRIVE, changed & here)):
-        for rows in batches([(process, *pair) for pair in pairs]):
-            db.exec_driver_sql(*with_values(db.dialect, sql, rows))
+    for gone in batches([(process, *pair) for pair in changed - here]):
+        db.exec_driver_sql(*with_values(db.dialect, _LEAVE, gone))
+    arrived = [{"process": process, "code": code, "player": who} for code, who in changed & here]
+    insert_rows(db, presence, arrived, "ON CONFLICT DO NOTHING")
 
 
 def probe(db: Connection, process: str) -> None:

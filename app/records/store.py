@@ -2,14 +2,12 @@
 
 import time
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    Dialect,
-    Insert,
     Table,
     delete,
     insert,
@@ -17,7 +15,7 @@ from sqlalchemy import (
     update,
 )
 
-from app.db.database import upsert
+from app.db.bulk import insert_rows
 from app.db.record_schema import COUNTS, company, games, grades, reviews, shelves, totals
 from app.db.schema import players
 from app.records.record import Record, Summary, as_known, final_deals, follow_merges
@@ -30,7 +28,6 @@ PUBLIC = "public"
 IMPORTED = "result:imported"
 
 _INSERT_GAME = insert(games)
-_INSERT_SHELVES = insert(shelves)
 
 
 def save_game(db: Connection, record: Record, deals: Sequence[Deal]) -> None:
@@ -49,7 +46,7 @@ def save_imports(db: Connection, owner: str, imports: Sequence[Stored]) -> None:
         for index, game in enumerate(imports)
         for shelf in (ALL, IMPORTED)
     ]
-    db.execute(_INSERT_SHELVES, rows)
+    insert_rows(db, shelves, rows)
 
 
 def delete_imports(db: Connection, owner: str, only: str | None = None) -> int:
@@ -85,7 +82,7 @@ def _file(db: Connection, record: Record, deals: Sequence[Deal], sign: int = 1) 
     if not record.people:
         return
     if sign > 0:
-        db.execute(_INSERT_SHELVES, shelf_rows(record))
+        insert_rows(db, shelves, shelf_rows(record))
     else:
         for row in shelf_rows(record):
             db.execute(delete(shelves).filter_by(**row))
@@ -104,16 +101,15 @@ def _file(db: Connection, record: Record, deals: Sequence[Deal], sign: int = 1) 
 
 
 def _add(db: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
-    if rows:
-        db.execute(_adding(db.dialect, table), rows)
+    insert_rows(db, table, rows, _adding(table))
 
 
-@lru_cache
-def _adding(dialect: Dialect, table: Table) -> Insert:
-    """An INSERT that adds its counts to those of a row that is already there."""
-    new = upsert(dialect, table)
-    counts = {c.name: c + new.excluded[c.name] for c in table.c if not c.primary_key}
-    return new.on_conflict_do_update(index_elements=list(table.primary_key), set_=counts)
+@cache
+def _adding(table: Table) -> str:
+    """Has an INSERT add its counts to those of a row that is already there."""
+    key = table.primary_key.columns.keys()
+    sums = (f"{c.name} = {c} + excluded.{c.name}" for c in table.c if not c.primary_key)
+    return f"ON CONFLICT ({', '.join(key)}) DO UPDATE SET {', '.join(sums)}"
 
 
 def merge_player(db: Connection, guest: str, account: str) -> None:
