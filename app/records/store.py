@@ -5,15 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    Table,
-    delete,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, update
 
 from app.db.bulk import insert_rows
 from app.db.record_schema import COUNTS, company, games, grades, reviews, shelves, totals
